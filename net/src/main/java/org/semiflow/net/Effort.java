@@ -1,0 +1,100 @@
+package org.semiflow.net;
+
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The meter that every long computation reports its work to.
+ *
+ * <p>An algorithm is written as straight code that calls {@link #spend} in its loops. The meter may
+ * pause the calling thread there, which makes the algorithm resumable, or end it by throwing {@link
+ * Stopped}. A unit is about ten nanoseconds of work: an arc visited, a cached table probed. A meter
+ * belongs to one thread.
+ */
+public abstract class Effort {
+  private static final long STRIDE = 20_000;
+
+  private long spent;
+  private long reported;
+
+  /** Unwinds a computation that is no longer wanted. Only the owner of the meter catches it. */
+  public static final class Stopped extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Stopped() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** A meter that never pauses or stops, for one core. */
+  public static Effort unlimited() {
+    return unlimited(1);
+  }
+
+  /** A meter that never pauses or stops. */
+  public static Effort unlimited(int cores) {
+    return new Effort() {
+      @Override
+      protected void checkpoint(long units) {}
+
+      @Override
+      public int cores() {
+        return cores;
+      }
+    };
+  }
+
+  /** Reports work. Cheap enough for inner loops; call it at least every millisecond. */
+  public final void spend(long units) {
+    spent += units;
+    if (spent - reported >= STRIDE) {
+      long fresh = spent - reported;
+      reported = spent;
+      checkpoint(fresh);
+    }
+  }
+
+  /** The work reported so far. */
+  public final long spent() {
+    return spent;
+  }
+
+  /** How many threads the computation may use just now. */
+  public int cores() {
+    return 1;
+  }
+
+  /** Runs {@code work} on this meter, and gives it up once it has spent {@code limit} units. */
+  public final <T> Optional<T> attempt(long limit, Function<Effort, T> work) {
+    Stopped exhausted = new Stopped();
+    Effort outer = this;
+    Effort inner =
+        new Effort() {
+          @Override
+          protected void checkpoint(long units) {
+            outer.spend(units);
+            if (spent() > limit) {
+              throw exhausted;
+            }
+          }
+
+          @Override
+          public int cores() {
+            return outer.cores();
+          }
+        };
+    try {
+      T result = work.apply(inner);
+      spend(inner.spent - inner.reported);
+      return Optional.of(result);
+    } catch (Stopped stopped) {
+      if (!stopped.equals(exhausted)) {
+        throw stopped;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Receives the work done since the last checkpoint. May block, or throw {@link Stopped}. */
+  protected abstract void checkpoint(long units);
+}

@@ -1,0 +1,64 @@
+package org.semiflow.net;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Matches what users type against what exists. */
+public final class Spelling {
+  private Spelling() {}
+
+  /** Whether the text matches a glob, where {@code *} is any run and {@code ?} any character. */
+  public static boolean matches(String glob, String text) {
+    int g = 0;
+    int t = 0;
+    int star = -1;
+    int resume = 0;
+    while (t < text.length()) {
+      if (g < glob.length() && glob.charAt(g) == '*') {
+        star = g++;
+        resume = t;
+      } else if (g < glob.length() && (glob.charAt(g) == '?' || glob.charAt(g) == text.charAt(t))) {
+        g++;
+        t++;
+      } else if (star >= 0) {
+        g = star + 1;
+        t = ++resume;
+      } else {
+        return false;
+      }
+    }
+    return glob.substring(g).chars().allMatch(c -> c == '*');
+  }
+
+  /** The candidate that the word is most likely a misspelling of, if any is close. */
+  public static Optional<String> nearest(String word, Collection<String> candidates) {
+    String typed = word.toLowerCase(Locale.ROOT);
+    String best = null;
+    int least = Math.max(2, word.length() / 3) + 1;
+    for (String candidate : candidates) {
+      if (Math.abs(candidate.length() - word.length()) < least) {
+        int distance = levenshtein(typed, candidate.toLowerCase(Locale.ROOT));
+        if (distance < least) {
+          least = distance;
+          best = candidate;
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private static int levenshtein(String a, String b) {
+    int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+    for (int i = 0; i < a.length(); i++) {
+      int diagonal = row[0]++;
+      for (int j = 0; j < b.length(); j++) {
+        int replace = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+        diagonal = row[j + 1];
+        row[j + 1] = Math.min(replace, Math.min(row[j], diagonal) + 1);
+      }
+    }
+    return row[b.length()];
+  }
+}
