@@ -21,6 +21,14 @@
       <artifactId>eclipse-collections</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jgrapht</groupId>
+      <artifactId>jgrapht-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.ortools</groupId>
+      <artifactId>ortools-java</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.semiflow</groupId>
       <artifactId>semiflow-testkit</artifactId>
       <scope>test</scope>
