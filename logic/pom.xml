@@ -17,6 +17,10 @@
       <artifactId>semiflow-statespace</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.woodstox</groupId>
+      <artifactId>woodstox-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.semiflow</groupId>
       <artifactId>semiflow-testkit</artifactId>
       <scope>test</scope>

@@ -1,0 +1,124 @@
+package org.semiflow.logic;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+
+/** Writes formulas in the text syntax, with only the brackets that a reader would miss. */
+final class Printer {
+  private final IntFunction<String> places;
+  private final StringBuilder text = new StringBuilder();
+
+  Printer(IntFunction<String> places) {
+    this.places = places;
+  }
+
+  Printer(Net net) {
+    this(place -> quote(net.places().label(place)));
+  }
+
+  /** A name as it must be typed. */
+  static String quote(String name) {
+    return Parser.isPlainName(name)
+        ? name
+        : '"' + name.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  String print(Formula formula) {
+    write(formula, false);
+    return text.toString();
+  }
+
+  String print(SparseVector terms) {
+    return terms.format(places);
+  }
+
+  private void write(Formula formula, boolean nested) {
+    Operator operator = formula.operator();
+    if (!formula.spelling().isEmpty()) {
+      text.append(formula.spelling());
+    } else if (operator == Operator.ATOM) {
+      write(formula.condition(), nested);
+    } else if (formula.operands().size() > 1) {
+      writeInfix(formula, nested ? "(" : "", nested ? ")" : "");
+    } else if (operator.isQuantifier() && formula.operand().operator().isBinaryTemporal()) {
+      writeInfix(formula.operand(), operator.symbol() + "[", "]");
+    } else {
+      boolean joined =
+          operator == Operator.NOT
+              || (operator.isQuantifier() && formula.operand().operator().isTemporal());
+      text.append(operator.symbol()).append(joined ? "" : " ");
+      write(formula.operand(), true);
+    }
+  }
+
+  private void writeInfix(Formula formula, String open, String close) {
+    String separator = open;
+    for (Formula operand : formula.operands()) {
+      text.append(separator);
+      boolean comparison = operand.is(Operator.ATOM) && operand.condition().operands().isEmpty();
+      write(operand, !comparison);
+      separator = " " + formula.operator().symbol() + " ";
+    }
+    text.append(close);
+  }
+
+  private void write(Condition condition, boolean nested) {
+    String flat = flat(condition);
+    if (flat != null) {
+      text.append(nested && flat.indexOf(' ') >= 0 ? "(" + flat + ")" : flat);
+      return;
+    }
+    String separator = nested ? "(" : "";
+    for (Condition operand : condition.operands()) {
+      text.append(separator);
+      write(operand, !operand.operands().isEmpty());
+      separator = condition instanceof Condition.And ? " & " : " | ";
+    }
+    text.append(nested ? ")" : "");
+  }
+
+  /** A constant or a single comparison; null for any other condition. */
+  private @Nullable String flat(Condition condition) {
+    if (condition instanceof Condition.AtMost atom) {
+      if (atom.terms().size() == 1 && atom.terms().value(0) == -1 && atom.bound() == -1) {
+        return places.apply(atom.terms().index(0));
+      }
+      if (atom.terms().size() == 1 && atom.terms().value(0) == 1 && atom.bound() == 0) {
+        return "!" + places.apply(atom.terms().index(0));
+      }
+      return compare(atom, " <= ", " >= ");
+    }
+    List<Condition> parts = condition.operands();
+    if (parts.size() == 2
+        && condition instanceof Condition.And
+        && parts.get(0) instanceof Condition.AtMost atom
+        && parts.get(1).equals(Condition.atLeast(atom.terms(), atom.bound()))) {
+      return compare(atom, " = ", " = ");
+    }
+    return parts.isEmpty() ? String.valueOf(condition.isTrue()) : null;
+  }
+
+  /** Moves negative terms to the other side. */
+  private String compare(Condition.AtMost atom, String relation, String converse) {
+    SparseVector.Builder positive = new SparseVector.Builder();
+    for (int i = 0; i < atom.terms().size(); i++) {
+      positive.add(atom.terms().index(i), Math.max(0, atom.terms().value(i)));
+    }
+    SparseVector left = positive.build();
+    SparseVector right = left.plus(-1, atom.terms());
+    BigInteger bound = BigInteger.valueOf(atom.bound());
+    if (left.isZero()) {
+      return print(right) + converse + bound.negate();
+    }
+    if (right.isZero()) {
+      return print(left) + relation + bound;
+    }
+    String offset = bound.signum() == 0 ? "" : (bound.signum() < 0 ? " - " : " + ") + bound.abs();
+    return print(left) + relation + print(right) + offset;
+  }
+}

@@ -1,0 +1,198 @@
+package org.semiflow.logic;
+
+import com.ctc.wstx.stax.WstxInputFactory;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.PropertyFile.Source;
+import org.semiflow.logic.Syntax.Kind;
+import org.semiflow.net.InputException;
+
+/** Streams the property files of the Model Checking Contest. */
+final class XmlProperties {
+  private final String file;
+  private final XMLStreamReader xml;
+  private int line;
+
+  private XmlProperties(String file, XMLStreamReader xml) {
+    this.file = file;
+    this.xml = xml;
+  }
+
+  static PropertyFile read(String file, InputStream in, @Nullable Logic logic) {
+    XMLInputFactory factory = new WstxInputFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    factory.setProperty("com.ctc.wstx.lazyParsing", false);
+    try {
+      List<Source> sources = new XmlProperties(file, factory.createXMLStreamReader(in)).set(logic);
+      return new PropertyFile(sources, (line, cause) -> new InputException(file, line, cause));
+    } catch (XMLStreamException malformed) {
+      int line = malformed.getLocation() == null ? 0 : malformed.getLocation().getLineNumber();
+      String cause = String.valueOf(malformed.getMessage()).lines().findFirst().orElse("");
+      throw new InputException(file, line, "malformed XML: " + cause);
+    }
+  }
+
+  private List<Source> set(@Nullable Logic logic) throws XMLStreamException {
+    if (!nextChild() || !xml.getLocalName().equals("property-set")) {
+      throw fault("expected <property-set>");
+    }
+    List<Source> sources = new ArrayList<>();
+    boolean linear = false;
+    while (nextChild()) {
+      Source source = property();
+      sources.add(source);
+      linear |= !isCtl(source.syntax(), false);
+    }
+    if (sources.isEmpty()) {
+      throw fault("the file has no property");
+    }
+    for (int i = 0; i < sources.size(); i++) {
+      Source source = sources.get(i);
+      boolean guess = isLtl(source.syntax(), true) && (linear || source.name().contains("-LTL"));
+      if (source.kind() == PropertyFile.Kind.CTL && (logic == null ? guess : logic == Logic.LTL)) {
+        sources.set(i, new Source(source.name(), PropertyFile.Kind.LTL, source.syntax(), "", ""));
+      }
+    }
+    return sources;
+  }
+
+  private static boolean isCtl(Syntax syntax, boolean quantified) {
+    boolean paired = syntax.operator().isTemporal() == quantified;
+    for (Syntax operand : syntax.operands()) {
+      paired = paired && isCtl(operand, syntax.operator().isQuantifier());
+    }
+    return paired;
+  }
+
+  private static boolean isLtl(Syntax syntax, boolean root) {
+    boolean linear =
+        !syntax.operator().isQuantifier() || (root && syntax.operator() == Operator.ALL);
+    for (Syntax operand : syntax.operands()) {
+      linear = linear && isLtl(operand, false);
+    }
+    return linear;
+  }
+
+  private Source property() throws XMLStreamException {
+    if (!xml.getLocalName().equals("property")) {
+      throw fault("expected <property>, found <" + xml.getLocalName() + ">");
+    }
+    String id = "";
+    Syntax formula = null;
+    while (nextChild()) {
+      switch (xml.getLocalName()) {
+        case "id" -> id = xml.getElementText().strip();
+        case "formula" -> formula = children(0, 1, 1).get(0);
+        default -> skip();
+      }
+    }
+    if (id.isEmpty() || formula == null) {
+      throw fault("a <property> needs an <id> and a <formula>");
+    }
+    boolean bound = formula.kind() == Kind.TOKENS;
+    return new Source(
+        id, bound ? PropertyFile.Kind.MAXIMUM : PropertyFile.Kind.CTL, formula, "", "");
+  }
+
+  private Syntax element(int depth) throws XMLStreamException {
+    String tag = xml.getLocalName();
+    int at = line;
+    // As text, a level of elements may take an operator and a bracket.
+    if (depth > Syntax.MAX_DEPTH / 2) {
+      throw fault("the formula is nested more than " + Syntax.MAX_DEPTH / 2 + " elements deep");
+    }
+    return switch (tag) {
+      case "all-paths" -> Syntax.apply(Operator.ALL, children(depth, 1, 1), at);
+      case "exists-path" -> Syntax.apply(Operator.EXISTS, children(depth, 1, 1), at);
+      case "globally" -> Syntax.apply(Operator.GLOBALLY, children(depth, 1, 1), at);
+      case "finally" -> Syntax.apply(Operator.FINALLY, children(depth, 1, 1), at);
+      case "next" -> Syntax.apply(Operator.NEXT, children(depth, 1, 1), at);
+      case "negation" -> Syntax.apply(Operator.NOT, children(depth, 1, 1), at);
+      case "until" -> Syntax.apply(Operator.UNTIL, untilOperands(depth), at);
+      case "conjunction" -> Syntax.apply(Operator.AND, children(depth, 0, Integer.MAX_VALUE), at);
+      case "disjunction" -> Syntax.apply(Operator.OR, children(depth, 0, Integer.MAX_VALUE), at);
+      case "true", "false" -> Syntax.of(Kind.CONSTANT, tag, children(depth, 0, 0), at);
+      case "deadlock" -> Syntax.of(Kind.DEADLOCK, "", children(depth, 0, 0), at);
+      case "is-fireable" -> Syntax.of(Kind.ENABLED, "", names("transition"), at);
+      case "tokens-count", "place-bound" -> Syntax.of(Kind.TOKENS, "", names("place"), at);
+      case "integer-le" -> Syntax.of(Kind.COMPARE, "<=", children(depth, 2, 2), at);
+      case "integer-constant" ->
+          Syntax.of(Kind.NUMBER, xml.getElementText().strip(), List.of(), at);
+      default -> throw fault("<" + tag + "> is not an element of a formula");
+    };
+  }
+
+  private List<Syntax> children(int depth, int least, int most) throws XMLStreamException {
+    String tag = xml.getLocalName();
+    int at = line;
+    List<Syntax> children = new ArrayList<>(2);
+    while (nextChild()) {
+      children.add(element(depth + 1));
+    }
+    if (children.size() < least || children.size() > most) {
+      String cause = "<" + tag + "> has " + children.size() + " operands, and takes " + least;
+      throw new InputException(file, at, cause);
+    }
+    return children;
+  }
+
+  private List<Syntax> untilOperands(int depth) throws XMLStreamException {
+    Map<String, Syntax> parts = new HashMap<>();
+    int count = 0;
+    for (; nextChild(); count++) {
+      parts.put(xml.getLocalName(), children(depth, 1, 1).get(0));
+    }
+    Syntax before = parts.get("before");
+    Syntax reach = parts.get("reach");
+    if (before == null || reach == null || count != 2) {
+      throw fault("<until> takes one <before> and one <reach>");
+    }
+    return List.of(before, reach);
+  }
+
+  private List<Syntax> names(String tag) throws XMLStreamException {
+    List<Syntax> names = new ArrayList<>();
+    while (nextChild()) {
+      if (!xml.getLocalName().equals(tag)) {
+        throw fault("expected <" + tag + ">, found <" + xml.getLocalName() + ">");
+      }
+      names.add(Syntax.of(Kind.NAME, xml.getElementText().strip(), List.of(), line));
+    }
+    return names;
+  }
+
+  /** Moves to the next child element, or else past the end of the current one. */
+  private boolean nextChild() throws XMLStreamException {
+    while (xml.hasNext()) {
+      int event = xml.next();
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        line = xml.getLocation().getLineNumber();
+        return true;
+      }
+      if (event == XMLStreamConstants.END_ELEMENT) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  private void skip() throws XMLStreamException {
+    int open = 1;
+    while (open > 0) {
+      open += nextChild() ? 1 : -1;
+    }
+  }
+
+  private InputException fault(String cause) {
+    return new InputException(file, line, cause);
+  }
+}
