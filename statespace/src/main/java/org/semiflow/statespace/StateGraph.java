@@ -3,8 +3,10 @@ package org.semiflow.statespace;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.statespace.packed.Layout;
 
 /**
  * A reachability graph that is built as it is visited. States are numbered as they are found; 0 is
@@ -14,6 +16,16 @@ import org.semiflow.net.SparseVector;
  * {@link #endEdge}. Asking for either computes the successors once. A dead marking has no edge.
  */
 public interface StateGraph {
+  /** The whole graph of a net. Expanding a state is charged to the effort. */
+  static StateGraph of(Net net, Effort effort) {
+    return of(Layout.of(net), Reduction.NONE, effort);
+  }
+
+  /** The graph that a reduction leaves. Its paths are runs once {@link Reduction#lift}ed. */
+  static StateGraph of(Layout layout, Reduction reduction, Effort effort) {
+    return new LazyGraph(layout, reduction, effort);
+  }
+
   Net net();
 
   /** The number of states found so far. */

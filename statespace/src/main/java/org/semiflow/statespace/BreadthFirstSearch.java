@@ -1,0 +1,220 @@
+package org.semiflow.statespace;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.packed.Layout;
+import org.semiflow.statespace.packed.Overflow;
+import org.semiflow.statespace.store.Crew;
+import org.semiflow.statespace.store.MarkingSet;
+
+/**
+ * Explores the reachable markings level by level on all the cores that its effort grants, with one
+ * shared table. Linear in the edges, and sound for every feature.
+ *
+ * <p>Threads work in rounds of some milliseconds. Between rounds one thread grows the table, widens
+ * the layout, looks for a pump, and lets the effort pause or stop the search.
+ */
+public final class BreadthFirstSearch {
+  private static final long ROUND_WORK = 1 << 20;
+  private static final int REPACK_BATCH = 256;
+
+  /** What a search covered. It is complete if no marking was left to expand. */
+  public record Result(long stored, long edges, boolean complete) {}
+
+  /** Why a search keeps a word for each marking that says where it came from. */
+  public enum Trail {
+    /** It does not: the net is known to be bounded, and no trace is wanted. */
+    NONE,
+    /** To find pumps. The search starts without, and starts again if a place outgrows its field. */
+    FOR_PUMPS,
+    /** To give traces, and to find pumps. */
+    FOR_TRACES
+  }
+
+  private final Widening widening;
+  private final Reduction reduction;
+  private final Observer observer;
+  private final Trail trail;
+  private final Effort effort;
+  private final Crew crew;
+  private final Frontier frontier;
+  private final List<Expander> expanders = new ArrayList<>();
+  private MarkingSet seen;
+  private volatile boolean roundOver;
+  private int version;
+  private long stored;
+  private long edges;
+  private long pumpCheckAt = 64;
+  private boolean pumped;
+  private boolean abandoned;
+
+  private BreadthFirstSearch(
+      Layout layout,
+      Reduction reduction,
+      Observer observer,
+      Trail trail,
+      Effort effort,
+      Crew crew) {
+    if (layout.net().transitionCount() > 1 << Frontier.TRANSITION_BITS) {
+      throw new OutOfMemoryError("explicit search takes at most 2^24 transitions");
+    }
+    this.reduction = reduction;
+    this.observer = observer;
+    this.trail = trail;
+    this.effort = effort;
+    this.crew = crew;
+    widening = new Widening(layout);
+    frontier = new Frontier(layout.words(), trail == Trail.FOR_TRACES);
+    seen = MarkingSet.of(layout.keyWords());
+    version = observer.version();
+  }
+
+  /** Searches until all is seen, the observer is satisfied, or a pump makes it give up. */
+  public static Result run(
+      Layout layout, Reduction reduction, Observer observer, Trail trail, Effort effort) {
+    try (Crew crew = new Crew()) {
+      try {
+        return new BreadthFirstSearch(layout, reduction, observer, trail, effort, crew).search();
+      } catch (Overflow withoutTrail) {
+        observer.restarted();
+        return new BreadthFirstSearch(layout, reduction, observer, Trail.FOR_TRACES, effort, crew)
+            .search();
+      }
+    }
+  }
+
+  private Result search() {
+    while (!hire(1).get(0).start(widening.layout())) {
+      seen.grow(crew, 1);
+    }
+    while (frontier.blocksLeft() > 0 || nextLevel()) {
+      if (abandoned || observer.isSatisfied()) {
+        return new Result(stored, edges, false);
+      }
+      round();
+      repair();
+    }
+    return new Result(stored, edges, true);
+  }
+
+  private boolean nextLevel() {
+    for (Expander expander : expanders) {
+      expander.flush();
+    }
+    return frontier.advance();
+  }
+
+  private List<Expander> hire(int threads) {
+    while (expanders.size() < threads) {
+      expanders.add(new Expander(frontier, widening.packed(), reduction, seen, observer));
+    }
+    return expanders;
+  }
+
+  private void round() {
+    if (version != observer.version()) {
+      version = observer.version();
+      for (Expander expander : expanders) {
+        expander.inspectWith(observer.inspector(widening.layout()));
+      }
+    }
+    int threads = frontier.blocksLeft() == 1 ? 1 : Math.min(effort.cores(), frontier.blocksLeft());
+    hire(threads);
+    roundOver = false;
+    crew.run(threads, this::work);
+    long work = 0;
+    for (Expander expander : expanders) {
+      work += work(expander);
+      stored += expander.stored;
+      edges += expander.edges;
+      expander.stored = 0;
+      expander.edges = 0;
+    }
+    observer.progress(stored, edges);
+    effort.spend(20 + work / threads);
+  }
+
+  private void work(int member) {
+    Expander expander = expanders.get(member);
+    for (Frontier.Block block; !roundOver && (block = frontier.take()) != null; ) {
+      boolean finished = expander.expand(block);
+      frontier.giveBack(block);
+      if (!finished || work(expander) > ROUND_WORK) {
+        roundOver = true;
+      }
+    }
+  }
+
+  private long work(Expander expander) {
+    return (expander.edges + expander.stored) * (1 + widening.layout().words() / 3);
+  }
+
+  private void repair() {
+    seen.grow(crew, roundOver ? effort.cores() : 1);
+    widening.tuneIfDue(stored);
+    if (stored >= pumpCheckAt) {
+      pumpCheckAt = 2 * stored;
+      lookForPump(frontier.someNode());
+    }
+    for (Expander expander : expanders) {
+      Overflow overflow = expander.overflow;
+      if (overflow != null) {
+        if (trail == Trail.FOR_PUMPS) {
+          throw overflow;
+        }
+        lookForPump(expander.node());
+        if (!abandoned) {
+          widen(overflow);
+        }
+        return;
+      }
+    }
+  }
+
+  private void lookForPump(long node) {
+    if (frontier.keepsTrail() && !pumped) {
+      int[] run = reduction.lift(Trace.of(frontier.path(node))).prefix();
+      Optional<Trace> pump =
+          PumpSearch.along(widening.layout().net(), run, 1000 + stored / 2, effort);
+      pumped = pump.isPresent();
+      abandoned = pumped && !observer.pumped(pump.get());
+    }
+  }
+
+  private void widen(Overflow overflow) {
+    expanders.forEach(Expander::flush);
+    expanders.clear();
+    Layout narrow = widening.layout();
+    Layout wide = widening.widen(overflow, stored, effort);
+    frontier.repack(narrow, wide);
+    if (narrow.hasSameKey(wide)) {
+      return;
+    }
+    MarkingSet old = seen;
+    seen = MarkingSet.of(wide.keyWords());
+    seen.expect(stored, crew);
+    MarkingSet.Writer writer = seen.writer();
+    int stride = wide.keyWords();
+    long[] batch = new long[REPACK_BATCH * stride];
+    int[] count = {0};
+    old.drain(
+        key -> {
+          narrow.repack(key, 0, wide, batch, stride * count[0]++, true);
+          if (count[0] == REPACK_BATCH) {
+            addAll(writer, batch, stride, REPACK_BATCH);
+            count[0] = 0;
+          }
+        });
+    addAll(writer, batch, stride, count[0]);
+  }
+
+  private void addAll(MarkingSet.Writer writer, long[] batch, int stride, int count) {
+    while (writer.addAll(batch, stride, count, new int[count]) < 0) {
+      seen.grow(crew, 1);
+    }
+    effort.spend(8L * count * stride);
+  }
+}

@@ -1,0 +1,54 @@
+package org.semiflow.statespace;
+
+import java.util.Arrays;
+import java.util.Optional;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Pump;
+import org.semiflow.net.SparseVector;
+import org.semiflow.net.Trace;
+
+/**
+ * Looks along a run for a marking that strictly covers an earlier one (Karp and Miller 1969), by
+ * summing effects backwards from each of its last markings. Quadratic in the run, so it is capped.
+ */
+public final class PumpSearch {
+  private static final int MOST_FALSE_ALARMS = 16;
+
+  private PumpSearch() {}
+
+  /** A pump within the run, if one is found in about {@code steps} steps. */
+  public static Optional<Trace> along(Net net, int[] run, long steps, Effort effort) {
+    long[] gain = new long[net.placeCount()];
+    long left = steps;
+    int alarms = 0;
+    for (int end = run.length; end > 0 && left > 0; end--) {
+      int losing = 0;
+      int gaining = 0;
+      for (int start = end - 1; start >= 0; start--) {
+        SparseVector effect = net.effect(run[start]);
+        for (int i = 0; i < effect.size(); i++) {
+          long before = gain[effect.index(i)];
+          long after = before + effect.value(i);
+          gain[effect.index(i)] = after;
+          losing += (after < 0 ? 1 : 0) - (before < 0 ? 1 : 0);
+          gaining += (after > 0 ? 1 : 0) - (before > 0 ? 1 : 0);
+        }
+        if (losing == 0 && gaining > 0) {
+          Trace pump = new Trace(Arrays.copyOf(run, start), Arrays.copyOfRange(run, start, end));
+          if (!Pump.growth(net, pump).isZero()) {
+            return Optional.of(pump);
+          }
+          if (++alarms > MOST_FALSE_ALARMS) {
+            return Optional.empty();
+          }
+        }
+      }
+      Arrays.fill(gain, 0);
+      long work = end + gain.length / 16L;
+      left -= work;
+      effort.spend(work);
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,18 @@
+package org.semiflow.statespace;
+
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.packed.PackedNet;
+import org.semiflow.statespace.packed.Successors;
+
+/** A way to visit fewer markings, as a wrapper of the successor interface. */
+public interface Reduction {
+  Reduction NONE = (net, successors) -> successors;
+
+  /** A wrapper for one thread. It is asked for again whenever the layout changes. */
+  Successors wrap(PackedNet net, Successors successors);
+
+  /** Turns the transitions that the wrapper fired into a run of the net. */
+  default Trace lift(Trace trace) {
+    return trace;
+  }
+}

@@ -1,0 +1,237 @@
+package org.semiflow.statespace.packed;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.structural.PlaceBounds;
+
+/**
+ * Where each place lies in a packed marking. The first {@link #keyWords} words identify the
+ * marking; the rest hold places that invariants determine, which guards read but no table stores.
+ * Places that never change take no bits. A layout is immutable; a marking that does not fit gives a
+ * wider one.
+ */
+public final class Layout {
+  private static final int LOOK_BACK = 4;
+
+  private final Net net;
+  private final Field[] fields;
+  private final int[] word;
+  private final int[] shift;
+  private final int[] fieldOf;
+  private final int[] code;
+  private final int keyWords;
+  private final int words;
+
+  Layout(Net net, List<Field> plan) {
+    this.net = net;
+    fields = plan.toArray(new Field[0]);
+    word = new int[fields.length];
+    shift = new int[fields.length];
+    keyWords = Math.max(1, arrange(true, 0));
+    words = arrange(false, keyWords);
+    fieldOf = new int[net.placeCount()];
+    code = new int[net.placeCount()];
+    Arrays.fill(fieldOf, -1);
+    for (int f = 0; f < fields.length; f++) {
+      int next = fields[f].firstCode();
+      for (int place : fields[f].places()) {
+        fieldOf[place] = f;
+        code[place] = next++;
+      }
+    }
+  }
+
+  /** A layout that costs nothing to find: it rests on capacities and the net's unit hints. */
+  public static Layout of(Net net) {
+    return LayoutPlanner.plain(net);
+  }
+
+  /** A tight layout, from place invariants. */
+  public static Layout of(Net net, PlaceBounds bounds, Effort effort) {
+    return LayoutPlanner.fromInvariants(net, bounds, effort);
+  }
+
+  /** First fit among the last few words, which keeps neighbouring places together. */
+  private int arrange(boolean key, int firstWord) {
+    int[] used = new int[fields.length + 1];
+    int count = 0;
+    for (int f = 0; f < fields.length; f++) {
+      if (fields[f].key() == key) {
+        int w = Math.max(0, count - LOOK_BACK);
+        while (used[w] + fields[f].width() > Field.WORD_BITS) {
+          w++;
+        }
+        word[f] = firstWord + w;
+        shift[f] = used[w];
+        used[w] += fields[f].width();
+        count = Math.max(count, w + 1);
+      }
+    }
+    return firstWord + count;
+  }
+
+  public Net net() {
+    return net;
+  }
+
+  public int words() {
+    return words;
+  }
+
+  public int keyWords() {
+    return keyWords;
+  }
+
+  /** The tokens of one place in the packed marking that starts at {@code at}. */
+  public long tokens(long[] packed, int at, int place) {
+    int f = fieldOf[place];
+    if (f < 0) {
+      return net.initialTokens(place);
+    }
+    long value = value(packed, at, f);
+    return fields[f].isUnit() ? (value == code[place] ? 1 : 0) : value;
+  }
+
+  public long[] unpack(long[] packed, int at) {
+    long[] marking = new long[fieldOf.length];
+    unpack(packed, at, marking);
+    return marking;
+  }
+
+  public void unpack(long[] packed, int at, long[] marking) {
+    for (int place = 0; place < marking.length; place++) {
+      marking[place] = tokens(packed, at, place);
+    }
+  }
+
+  /**
+   * Packs a reachable marking.
+   *
+   * @throws Overflow if it does not fit
+   */
+  public void pack(long[] marking, long[] packed, int at) {
+    Arrays.fill(packed, at, at + words, 0);
+    for (int f = 0; f < fields.length; f++) {
+      long value = encode(f, marking);
+      if (value < 0) {
+        throw new Overflow(marking);
+      }
+      packed[at + word[f]] |= value << shift[f];
+    }
+  }
+
+  /** The value of a field for a marking, or -1 if it does not fit. */
+  private long encode(int f, long[] marking) {
+    Field field = fields[f];
+    if (!field.isUnit()) {
+      long tokens = marking[field.places()[0]];
+      return tokens <= field.maximum() ? tokens : -1;
+    }
+    long value = 0;
+    boolean marked = false;
+    for (int place : field.places()) {
+      if (marking[place] > 0) {
+        if (marked || marking[place] > 1) {
+          return -1;
+        }
+        marked = true;
+        value = code[place];
+      }
+    }
+    return value;
+  }
+
+  /**
+   * A layout that fits this marking too. Its key has the same places.
+   *
+   * @param generously also widen the counters that still fit, when repacking has become costly
+   */
+  public Layout widen(long[] marking, boolean generously) {
+    List<Field> plan = new ArrayList<>();
+    for (int f = 0; f < fields.length; f++) {
+      Field field = fields[f];
+      if (encode(f, marking) >= 0) {
+        plan.add(generously ? field.withWidth(field.width() + 1) : field);
+      } else if (field.isUnit()) {
+        for (int place : field.places()) {
+          plan.add(LayoutPlanner.counter(net, place, net.capacity(place), true, marking[place]));
+        }
+      } else {
+        int needed = Field.bits(marking[field.places()[0]]);
+        plan.add(field.withWidth(Math.max(needed, field.width() * 3 / 2)));
+      }
+    }
+    return LayoutPlanner.roomiest(net, plan);
+  }
+
+  /** Whether keys are the same bits in both layouts. */
+  public boolean hasSameKey(Layout wider) {
+    for (int f = 0; f < fields.length; f++) {
+      if (fields.length != wider.fields.length
+          || (fields[f].key() && fields[f].width() != wider.fields[f].width())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Rewrites a packed marking, or only its key, for a layout that {@link #widen} gave. */
+  public void repack(long[] packed, int at, Layout wider, long[] into, int to, boolean keyOnly) {
+    Arrays.fill(into, to, to + (keyOnly ? wider.keyWords : wider.words), 0);
+    for (int f = 0; f < fields.length; f++) {
+      Field field = fields[f];
+      long value = keyOnly && !field.key() ? 0 : value(packed, at, f);
+      if (value != 0) {
+        int place = field.places()[field.isUnit() ? (int) value - field.firstCode() : 0];
+        int g = wider.fieldOf[place];
+        boolean split = field.isUnit() && !wider.fields[g].isUnit();
+        into[to + wider.word[g]] |= (split ? 1 : value) << wider.shift[g];
+      }
+    }
+  }
+
+  long value(long[] packed, int at, int f) {
+    return (packed[at + word[f]] >>> shift[f]) & fields[f].maximum();
+  }
+
+  int fieldCount() {
+    return fields.length;
+  }
+
+  Field field(int f) {
+    return fields[f];
+  }
+
+  /** The field of a place, or -1 if the place keeps its initial tokens. */
+  int fieldOf(int place) {
+    return fieldOf[place];
+  }
+
+  int code(int place) {
+    return code[place];
+  }
+
+  int word(int f) {
+    return word[f];
+  }
+
+  int shift(int f) {
+    return shift[f];
+  }
+
+  long mask(int f) {
+    return fields[f].maximum() << shift[f];
+  }
+
+  /** For each word, the bits that a carry out of one of its fields lands on. */
+  long[] carries() {
+    long[] carries = new long[words];
+    for (int f = 0; f < fields.length; f++) {
+      carries[word[f]] |= 1L << (shift[f] + fields[f].width());
+    }
+    return carries;
+  }
+}
