@@ -1,0 +1,35 @@
+package org.semiflow.net;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a file says beyond the firing rule. Nodes are given by number; in a coloured model these are
+ * the numbers of the coloured nodes.
+ *
+ * @param finalMarkings the markings that the file declares as proper ends, as tokens by place
+ * @param notes a sentence for each thing that the reader ignored, supplied or interpreted
+ */
+public record Annotations(
+    Map<Integer, Position> placePositions,
+    Map<Integer, Position> transitionPositions,
+    Map<Integer, Timing> timings,
+    List<SparseVector> finalMarkings,
+    List<String> notes) {
+  public static final Annotations NONE =
+      new Annotations(Map.of(), Map.of(), Map.of(), List.of(), List.of());
+
+  public Annotations {
+    placePositions = Collections.unmodifiableMap(new HashMap<>(placePositions));
+    transitionPositions = Collections.unmodifiableMap(new HashMap<>(transitionPositions));
+    timings = Collections.unmodifiableMap(new HashMap<>(timings));
+    finalMarkings = List.copyOf(finalMarkings);
+    notes = List.copyOf(notes);
+  }
+
+  public boolean hasLayout() {
+    return !placePositions.isEmpty() || !transitionPositions.isEmpty();
+  }
+}
