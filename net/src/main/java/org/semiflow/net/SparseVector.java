@@ -3,6 +3,7 @@ package org.semiflow.net;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable vector of integers that stores its non-zero entries in order of index. */
@@ -119,6 +120,15 @@ public final class SparseVector {
       sum.add(indices[i], values[i]);
     }
     return sum.build();
+  }
+
+  /** The vector with each index replaced. Entries that meet add up. */
+  public SparseVector renumber(IntUnaryOperator newIndex) {
+    Builder moved = new Builder();
+    for (int i = 0; i < indices.length; i++) {
+      moved.add(newIndex.applyAsInt(indices[i]), values[i]);
+    }
+    return moved.build();
   }
 
   /** Turns the rows of a matrix into its {@code width} columns. */

@@ -1,0 +1,52 @@
+package org.semiflow.structural.reduce;
+
+import java.util.BitSet;
+import java.util.List;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Feature;
+import org.semiflow.net.Net;
+
+/** Applies every rule that preserves a behaviour, in rounds, until the net hardly shrinks. */
+public final class Reducer {
+  static final List<Rule> RULES =
+      List.of(
+          new DropDeadTransitions(),
+          new DropIrrelevantTransitions(),
+          new DropConstantPlaces(),
+          new DropImplicitPlaces(),
+          new DropDominatedTransitions(),
+          new PostAgglomeration(),
+          new PreAgglomeration(),
+          new FuseTokenCycles(),
+          new FreeAgglomeration());
+
+  private Reducer() {}
+
+  /** Whether the rules are sound for the net: they are not with reset arcs or priorities. */
+  public static boolean accepts(Net net) {
+    return !net.has(Feature.RESET_ARCS) && !net.has(Feature.PRIORITIES);
+  }
+
+  /** Reduces a net that this class {@link #accepts}. The observed places stay. */
+  public static ReducedNet reduce(Net net, Behaviour behaviour, BitSet observed, Effort effort) {
+    return reduce(net, behaviour, observed, RULES, effort);
+  }
+
+  static ReducedNet reduce(
+      Net net, Behaviour behaviour, BitSet observed, List<Rule> rules, Effort effort) {
+    if (!accepts(net)) {
+      throw new IllegalArgumentException("no reduction is sound with reset arcs or priorities");
+    }
+    NetEditor editor = new NetEditor(net, behaviour, observed, effort);
+    for (long before = Long.MAX_VALUE; editor.size() + editor.size() / 500L < before; ) {
+      before = editor.size();
+      for (Rule rule : rules) {
+        if (rule.preserves(behaviour)) {
+          rule.apply(editor);
+          editor.sweep();
+        }
+      }
+    }
+    return new ReducedNet(net, editor);
+  }
+}
