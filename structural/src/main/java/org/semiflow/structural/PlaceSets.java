@@ -1,0 +1,232 @@
+package org.semiflow.structural;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+
+/**
+ * The siphons or the traps of a net. An empty siphon stays empty and a marked trap stays marked,
+ * whatever features the net has.
+ *
+ * <p>Both are sets in which each transition that touches the set in one way also touches it in
+ * another. One that increases a place of a siphon needs a token in it. One that decreases or resets
+ * a place of a trap leaves a token in it. A read arc counts as an arc each way.
+ */
+public final class PlaceSets {
+  /** The sets that contain all of the first places and lie within the second. */
+  private record Region(BitSet required, BitSet allowed) {}
+
+  /** By transition: if a set has one of its triggers, it must have one of its supports. */
+  private final SparseVector[] triggers;
+
+  private final SparseVector[] supports;
+  private final SparseVector[] triggered;
+  private final SparseVector[] supported;
+
+  private PlaceSets(Net net, boolean traps) {
+    triggers = new SparseVector[net.transitionCount()];
+    supports = new SparseVector[net.transitionCount()];
+    for (int t = 0; t < triggers.length; t++) {
+      SparseVector changed = where(net.effect(t), traps ? -1 : 1);
+      triggers[t] = traps ? changed.plus(1, net.resets(t)) : changed;
+      supports[t] = traps ? leftMarked(net, t) : net.needs(t);
+    }
+    triggered = SparseVector.transpose(triggers, net.placeCount());
+    supported = SparseVector.transpose(supports, net.placeCount());
+  }
+
+  public static PlaceSets siphons(Net net) {
+    return new PlaceSets(net, false);
+  }
+
+  public static PlaceSets traps(Net net) {
+    return new PlaceSets(net, true);
+  }
+
+  private static SparseVector where(SparseVector vector, int sign) {
+    SparseVector.Builder places = new SparseVector.Builder();
+    for (int i = 0; i < vector.size(); i++) {
+      places.add(vector.index(i), Long.signum(vector.value(i)) == sign ? 1 : 0);
+    }
+    return places.build();
+  }
+
+  private static SparseVector leftMarked(Net net, int t) {
+    SparseVector.Builder kept = new SparseVector.Builder();
+    SparseVector needs = net.needs(t);
+    for (int i = 0; i < needs.size(); i++) {
+      int p = needs.index(i);
+      kept.add(p, needs.value(i) > -net.effect(t).get(p) && net.resets(t).get(p) == 0 ? 1 : 0);
+    }
+    return kept.build().plus(1, where(net.effect(t), 1));
+  }
+
+  /** The union of all such sets among the given places. Linear in the arcs of those places. */
+  public BitSet largestWithin(BitSet places, Effort effort) {
+    BitSet set = (BitSet) places.clone();
+    int[] support = new int[triggers.length];
+    effort.spend(triggers.length / 16);
+    for (int p = set.nextSetBit(0); p >= 0; p = set.nextSetBit(p + 1)) {
+      for (int i = 0; i < supported[p].size(); i++) {
+        support[supported[p].index(i)]++;
+      }
+      effort.spend(2L + supported[p].size() + triggered[p].size());
+    }
+    IntArrayList removed = new IntArrayList();
+    for (int p = set.nextSetBit(0); p >= 0; p = set.nextSetBit(p + 1)) {
+      for (int i = 0; i < triggered[p].size() && set.get(p); i++) {
+        if (support[triggered[p].index(i)] == 0) {
+          set.clear(p);
+          removed.add(p);
+        }
+      }
+    }
+    for (int next = 0; next < removed.size(); next++) {
+      SparseVector losers = supported[removed.get(next)];
+      for (int i = 0; i < losers.size(); i++) {
+        SparseVector victims =
+            --support[losers.index(i)] == 0 ? triggers[losers.index(i)] : SparseVector.ZERO;
+        for (int j = 0; j < victims.size(); j++) {
+          if (set.get(victims.index(j))) {
+            set.clear(victims.index(j));
+            removed.add(victims.index(j));
+          }
+        }
+      }
+    }
+    return set;
+  }
+
+  /**
+   * A small such set with the given place, grown inside {@code closed}, which must be one itself.
+   * Transitions that leave no choice are served first.
+   */
+  public BitSet smallAround(int place, BitSet closed, Effort effort) {
+    BitSet set = new BitSet();
+    set.set(place);
+    IntArrayList fresh = IntArrayList.newListWith(triggered[place].support());
+    IntArrayList postponed = new IntArrayList();
+    while (!fresh.isEmpty() || !postponed.isEmpty()) {
+      boolean forcedOnly = !fresh.isEmpty();
+      IntArrayList source = forcedOnly ? fresh : postponed;
+      int t = source.removeAtIndex(source.size() - 1);
+      effort.spend(3L + supports[t].size());
+      if (count(supports[t], set) > 0) {
+        continue;
+      }
+      if (forcedOnly && count(supports[t], closed) > 1) {
+        postponed.add(t);
+        continue;
+      }
+      int best = -1;
+      for (int i = 0; i < supports[t].size(); i++) {
+        int p = supports[t].index(i);
+        if (closed.get(p) && (best < 0 || triggered[p].size() < triggered[best].size())) {
+          best = p;
+        }
+      }
+      set.set(best);
+      fresh.addAll(triggered[best].support());
+    }
+    return set;
+  }
+
+  private static int count(SparseVector places, BitSet among) {
+    int count = 0;
+    for (int i = 0; i < places.size(); i++) {
+      count += among.get(places.index(i)) ? 1 : 0;
+    }
+    return count;
+  }
+
+  /**
+   * Passes at most {@code limit} of the minimal non-empty sets to the consumer, as ascending
+   * places, and returns whether those were all. There can be exponentially many.
+   */
+  public boolean minimal(long limit, Consumer<int[]> consumer, Effort effort) {
+    return allMinimal(
+        Semiflows.upTo(limit, set -> consumer.accept(set.stream().toArray())), effort);
+  }
+
+  /**
+   * Whether every minimal set passes the test. Each set found splits the rest of the search by the
+   * first of its places that another set lacks (Cordone, Ferrarini and Piroddi, "Enumeration
+   * Algorithms for Minimal Siphons in Petri Nets Based on Place Constraints", 2005).
+   */
+  boolean allMinimal(Predicate<BitSet> test, Effort effort) {
+    BitSet all = new BitSet();
+    all.set(0, triggered.length);
+    Deque<Region> regions = new ArrayDeque<>(List.of(new Region(new BitSet(), all)));
+    Deque<BitSet> splitters = new ArrayDeque<>();
+    Set<BitSet> seen = new HashSet<>();
+    for (Region region = regions.pop(); region != null; region = next(regions, splitters)) {
+      BitSet closed = largestWithin(region.allowed, effort);
+      if (closed.isEmpty() || !contains(closed, region.required)) {
+        continue;
+      }
+      BitSet near = new BitSet();
+      region.required.stream()
+          .filter(p -> !near.get(p))
+          .forEach(p -> near.or(smallAround(p, closed, effort)));
+      BitSet set = shrink(near.isEmpty() ? closed : near, region.required, effort);
+      if (seen.add(set) && !test.test((BitSet) set.clone())) {
+        return false;
+      }
+      BitSet optional = (BitSet) set.clone();
+      optional.andNot(region.required);
+      regions.push(new Region(region.required, closed));
+      splitters.push(optional);
+    }
+    return true;
+  }
+
+  /** Splits off the sets that lack the next place; what stays behind requires it. */
+  private static @Nullable Region next(Deque<Region> regions, Deque<BitSet> splitters) {
+    while (!splitters.isEmpty() && splitters.element().isEmpty()) {
+      splitters.pop();
+      regions.pop();
+    }
+    if (splitters.isEmpty()) {
+      return null;
+    }
+    Region parent = regions.element();
+    Region child = new Region((BitSet) parent.required.clone(), (BitSet) parent.allowed.clone());
+    int place = splitters.element().nextSetBit(0);
+    splitters.element().clear(place);
+    parent.required.set(place);
+    child.allowed.clear(place);
+    return child;
+  }
+
+  /** A minimal set inside a closed one, with as few places outside {@code preferred} as may be. */
+  private BitSet shrink(BitSet closed, BitSet preferred, Effort effort) {
+    BitSet set = smallAround(closed.nextSetBit(0), closed, effort);
+    for (boolean last : new boolean[] {false, true}) {
+      for (int p = set.nextSetBit(0); p >= 0; p = set.nextSetBit(p + 1)) {
+        if (preferred.get(p) == last) {
+          set.clear(p);
+          BitSet smaller = largestWithin(set, effort);
+          set.set(p);
+          set = smaller.isEmpty() ? set : smaller;
+        }
+      }
+    }
+    return set;
+  }
+
+  private static boolean contains(BitSet set, BitSet subset) {
+    BitSet missing = (BitSet) subset.clone();
+    missing.andNot(set);
+    return missing.isEmpty();
+  }
+}

@@ -1,0 +1,174 @@
+package org.semiflow.structural.linear;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.structural.Divisors;
+import org.semiflow.structural.PlaceBounds;
+import org.semiflow.structural.PlaceInvariant;
+import org.semiflow.structural.linear.Program.Kind;
+
+/**
+ * Proofs and bounds from {@code m = m0 + C·x} (Murata 1989), refined by traps, siphons and
+ * integrality. Every result rests on a certificate that was computed in exact arithmetic.
+ *
+ * <p>Sound for every feature: inhibitor arcs, capacities and priorities only remove runs, and a
+ * place with a reset arc holds at most what the equation says. An instance keeps what it learns for
+ * later queries, belongs to one thread, and stays usable when an effort stops a query. The native
+ * solver is loaded by the first query that needs it.
+ */
+public final class StateEquation implements AutoCloseable {
+  /** How long a query refines a solution before it offers it as a candidate. */
+  public enum Depth {
+    /** Real numbers and a few traps: for many small questions, or a first hint. */
+    QUICK(0, 0, 4),
+    /** Also integers, siphons, read arcs and the predecessor constraint. */
+    THOROUGH(300, 60, 300);
+
+    final int branches;
+    final int siphonRounds;
+    final int trapRounds;
+
+    Depth(int branches, int siphonRounds, int trapRounds) {
+      this.branches = branches;
+      this.siphonRounds = siphonRounds;
+      this.trapRounds = trapRounds;
+    }
+  }
+
+  private static final int BOUND_TRAP_ROUNDS = 20;
+
+  final Facts facts;
+  final Refinements refinements;
+
+  /** Whether a program over the invariants is smaller than the state equation. */
+  final boolean invariantsAreSparse;
+
+  private final Map<Kind, Program> programs = new EnumMap<>(Kind.class);
+
+  public StateEquation(Net net, PlaceBounds bounds) {
+    facts = new Facts(net, bounds);
+    refinements = new Refinements(facts);
+    long entries = 0;
+    for (PlaceInvariant flow : bounds.flows()) {
+      entries += flow.weights().size();
+    }
+    invariantsAreSparse = entries <= 2 * net.arcCount();
+  }
+
+  /** Tries thoroughly to show that no reachable marking satisfies the goal. */
+  public Outcome refute(Condition goal, Effort effort) {
+    return refute(goal, Depth.THOROUGH, effort);
+  }
+
+  /** The number of cases can be exponential in the goal; {@link Effort#attempt} sets a limit. */
+  public Outcome refute(Condition goal, Depth depth, Effort effort) {
+    try {
+      if (goal.holds(facts.initial)) {
+        return new Outcome.Candidate(SparseVector.ZERO, facts.initial.clone());
+      }
+      tidy();
+      Outcome plain = new Query(this, goal, false, depth, effort).run();
+      if (depth == Depth.QUICK || !(plain instanceof Outcome.Candidate)) {
+        return plain;
+      }
+      return FirstEntry.of(facts.net, goal, effort)
+          .map(entry -> new Query(this, entry, true, depth, effort).run())
+          .filter(outcome -> !(outcome instanceof Outcome.GaveUp))
+          .orElse(plain);
+    } catch (ArithmeticException overflow) {
+      return new Outcome.GaveUp("a number passes 64 bits");
+    }
+  }
+
+  /**
+   * The largest value of a weighted sum of places over the reals, rounded down. Empty if the
+   * program is unbounded, which proves nothing, or if the solver is unavailable.
+   */
+  public Optional<Bound> upperBound(SparseVector terms, Effort effort) {
+    if (NativeSolver.failure().isPresent()) {
+      return Optional.empty();
+    }
+    tidy();
+    Program program = program(Kind.RUNS);
+    Bound best = null;
+    try {
+      SparseVector primitive = Divisors.primitive(terms);
+      for (int round = 0; round < BOUND_TRAP_ROUNDS; round++) {
+        Program.Optimum optimum = program.maximise(primitive, effort);
+        Combination dual =
+            optimum == null
+                ? null
+                : optimum.duals().exact(List.of(primitive.times(-1)), any -> true, effort);
+        if (optimum == null || dual == null) {
+          break;
+        }
+        Bound bound = Bound.of(terms, dual, Query.firings(optimum.point(), facts.initial.length));
+        if (best == null || bound.value() < best.value()) {
+          best = bound;
+        } else {
+          best = new Bound(terms, best.value(), best.certificate(), bound.firings());
+        }
+        if (!refinements.addTraps(optimum.point(), effort)) {
+          break;
+        }
+      }
+      return Optional.ofNullable(best);
+    } catch (ArithmeticException overflow) {
+      return Optional.ofNullable(best);
+    }
+  }
+
+  /**
+   * A bound on the number of all tokens. In a net without capacities there is one just if the net
+   * is structurally bounded: the certificate has a positive weighting that no transition increases.
+   */
+  public Optional<Bound> boundedness(Effort effort) {
+    return upperBound(InvariantProofs.allTokens(facts.net), effort);
+  }
+
+  /** A bound on how much more often the first transitions fire in a run than the second. */
+  public Optional<Bound> lead(int[] first, int[] second, Effort effort) {
+    SparseVector.Builder terms = new SparseVector.Builder();
+    Arrays.stream(first).forEach(t -> terms.add(facts.initial.length + t, 1));
+    Arrays.stream(second).forEach(t -> terms.add(facts.initial.length + t, -1));
+    return upperBound(terms.build(), effort);
+  }
+
+  /** A bound on that lead in any stretch of a run, either way: the sum of the two leads. */
+  public OptionalLong synchronicDistance(int[] first, int[] second, Effort effort) {
+    Optional<Bound> ahead = lead(first, second, effort);
+    Optional<Bound> behind = ahead.isEmpty() ? ahead : lead(second, first, effort);
+    return behind.isEmpty()
+        ? OptionalLong.empty()
+        : OptionalLong.of(Math.addExact(ahead.orElseThrow().value(), behind.get().value()));
+  }
+
+  Program program(Kind kind) {
+    return programs.computeIfAbsent(kind, k -> new Program(facts, k));
+  }
+
+  private void tidy() {
+    for (Kind kind : Kind.values()) {
+      Program program = programs.get(kind);
+      if (program != null && program.isCluttered()) {
+        programs.remove(kind);
+        program.close();
+      }
+    }
+  }
+
+  /** Frees the native memory. */
+  @Override
+  public void close() {
+    programs.values().forEach(Program::close);
+    programs.clear();
+  }
+}
