@@ -1,14 +1,24 @@
 package org.semiflow.net;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.net.coloured.Unfolding;
 
-/** What a file holds: a net, and what the file says about it beyond the firing rule. */
+/**
+ * What a file holds: a plain or a coloured net, and what the file says about it beyond the firing
+ * rule.
+ */
 public final class Model {
-  private final Net net;
+  private final @Nullable ColouredNet coloured;
   private final Annotations annotations;
+  private volatile @Nullable Net net;
 
-  private Model(Net net, Annotations annotations) {
+  private Model(@Nullable Net net, @Nullable ColouredNet coloured, Annotations annotations) {
     this.net = net;
+    this.coloured = coloured;
     this.annotations = annotations;
   }
 
@@ -17,11 +27,43 @@ public final class Model {
   }
 
   public static Model of(Net net, Annotations annotations) {
-    return new Model(net, annotations);
+    return new Model(net, null, annotations);
   }
 
+  public static Model of(ColouredNet net, Annotations annotations) {
+    return new Model(null, net, annotations);
+  }
+
+  /** The name of the net, known without unfolding it. */
+  public String name() {
+    return coloured != null ? coloured.name() : net().name();
+  }
+
+  public Optional<ColouredNet> coloured() {
+    return Optional.ofNullable(coloured);
+  }
+
+  /** {@link #net(Effort)} with no meter. */
   public Net net() {
-    return net;
+    Net known = net;
+    return known != null ? known : net(Effort.unlimited());
+  }
+
+  /**
+   * The place/transition net. A coloured net is unfolded by the first call that finishes; no lock
+   * is held meanwhile, since a meter may pause its thread.
+   *
+   * @throws org.semiflow.net.coloured.TooLargeException if the unfolding passes its limit
+   */
+  public Net net(Effort effort) {
+    Net known = net;
+    return known != null ? known : keep(Unfolding.of(Objects.requireNonNull(coloured), effort));
+  }
+
+  private synchronized Net keep(Net unfolded) {
+    Net first = net == null ? unfolded : net;
+    net = first;
+    return first;
   }
 
   public Annotations annotations() {

@@ -50,6 +50,10 @@ final class Draft {
       this.line = line;
     }
 
+    String label() {
+      return name == null ? id : name;
+    }
+
     String kind() {
       return isPlace ? "place" : "transition";
     }
@@ -182,13 +186,12 @@ final class Draft {
       for (Node place : places) {
         line = place.line;
         net.capacity(net.place(place.id, place.tokens), place.capacity);
-        net.namePlace(place.number, place.name == null ? place.id : place.name);
+        net.namePlace(place.number, place.label());
       }
       for (Node transition : transitions) {
         line = transition.line;
         net.priority(net.transition(transition.id), transition.priority);
-        net.nameTransition(
-            transition.number, transition.name == null ? transition.id : transition.name);
+        net.nameTransition(transition.number, transition.label());
       }
       for (Arc arc : arcs) {
         line = arc.line;

@@ -234,10 +234,7 @@ final class PnmlNet {
     if (dialects != null) {
       dialects.finish();
     }
-    if (coloured) {
-      throw new Fault(0, "coloured nets are not supported");
-    }
-    return draft.build();
+    return coloured ? SymmetricNetReader.read(draft, declarations) : draft.build();
   }
 
   private void dropRefinedTransitions() {
