@@ -1,6 +1,7 @@
 package org.semiflow.structural;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -66,6 +67,24 @@ final class Elimination {
     }
     SparseVector[] rows = SparseVector.transpose(distinct.toArray(new SparseVector[0]), dimension);
     return new Elimination(rows, distinct.size(), effort).kernel();
+  }
+
+  /** A basis of what is left of the flows when the given entries are set to zero. */
+  static List<Flow> project(List<Flow> basis, BitSet dropped, int dimension, Effort effort) {
+    List<SparseVector> shortened = new ArrayList<>();
+    for (Flow flow : basis) {
+      SparseVector.Builder rest = new SparseVector.Builder();
+      for (int i = 0; i < flow.weights.size(); i++) {
+        int index = flow.weights.index(i);
+        rest.add(index, dropped.get(index) ? 0 : flow.weights.value(i));
+      }
+      shortened.add(rest.build());
+    }
+    List<SparseVector> normals = new ArrayList<>();
+    for (Flow normal : kernel(shortened, dimension, effort)) {
+      normals.add(normal.weights);
+    }
+    return kernel(normals, dimension, effort);
   }
 
   private List<Flow> kernel() {

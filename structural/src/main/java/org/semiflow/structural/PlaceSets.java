@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -154,22 +153,24 @@ public final class PlaceSets {
    * places, and returns whether those were all. There can be exponentially many.
    */
   public boolean minimal(long limit, Consumer<int[]> consumer, Effort effort) {
+    BitSet all = new BitSet();
+    all.set(0, triggered.length);
     return allMinimal(
-        Semiflows.upTo(limit, set -> consumer.accept(set.stream().toArray())), effort);
+        all, Semiflows.upTo(limit, set -> consumer.accept(set.stream().toArray())), effort);
   }
 
   /**
-   * Whether every minimal set passes the test. Each set found splits the rest of the search by the
-   * first of its places that another set lacks (Cordone, Ferrarini and Piroddi, "Enumeration
-   * Algorithms for Minimal Siphons in Petri Nets Based on Place Constraints", 2005).
+   * Whether every minimal set among the places passes the test. Each set found splits the rest of
+   * the search by the first of its places that another set lacks (Cordone, Ferrarini and Piroddi,
+   * "Enumeration Algorithms for Minimal Siphons in Petri Nets Based on Place Constraints", 2005).
    */
-  boolean allMinimal(Predicate<BitSet> test, Effort effort) {
-    BitSet all = new BitSet();
-    all.set(0, triggered.length);
-    Deque<Region> regions = new ArrayDeque<>(List.of(new Region(new BitSet(), all)));
+  boolean allMinimal(BitSet places, Predicate<BitSet> test, Effort effort) {
+    Deque<Region> regions = new ArrayDeque<>();
     Deque<BitSet> splitters = new ArrayDeque<>();
     Set<BitSet> seen = new HashSet<>();
-    for (Region region = regions.pop(); region != null; region = next(regions, splitters)) {
+    for (Region region = new Region(new BitSet(), places);
+        region != null;
+        region = next(regions, splitters)) {
       BitSet closed = largestWithin(region.allowed, effort);
       if (closed.isEmpty() || !contains(closed, region.required)) {
         continue;

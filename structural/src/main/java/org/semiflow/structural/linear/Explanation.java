@@ -5,17 +5,15 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.structural.Wording;
 
 /** Puts a certificate into words. */
 final class Explanation {
-  private static final int LONGEST = 6;
-
   private final Net net;
 
   Explanation(Net net) {
@@ -108,37 +106,11 @@ final class Explanation {
     return (last == 0 ? "" : String.join(", ", parts.subList(0, last)) + " and ") + parts.get(last);
   }
 
-  /** A long sum keeps its ends, where a lock or a pool of resources tends to stand. */
   private String sum(SparseVector weights) {
-    int size = weights.size();
-    if (size <= LONGEST) {
-      return weights.format(net.places()::label);
-    }
-    String tail = slice(weights, size - 2, size).format(net.places()::label);
-    return slice(weights, 0, 3).format(net.places()::label)
-        + " + ... ("
-        + (size - 5)
-        + " more)"
-        + (weights.value(size - 2) < 0 ? " - " + tail.substring(1) : " + " + tail);
-  }
-
-  private static SparseVector slice(SparseVector vector, int from, int to) {
-    SparseVector.Builder part = new SparseVector.Builder();
-    for (int i = from; i < to; i++) {
-      part.add(vector.index(i), vector.value(i));
-    }
-    return part.build();
+    return Wording.sum(net.places(), weights);
   }
 
   private String set(SparseVector places) {
-    StringJoiner names = new StringJoiner(", ", "{", "}");
-    int shown = places.size() <= LONGEST ? places.size() : LONGEST - 1;
-    for (int i = 0; i < shown; i++) {
-      names.add(net.places().label(places.index(i)));
-    }
-    if (shown < places.size()) {
-      names.add("... (" + (places.size() - shown) + " more)");
-    }
-    return names.toString();
+    return Wording.set(net.places(), places.support());
   }
 }
