@@ -1,0 +1,16 @@
+package org.semiflow.logic;
+
+import org.semiflow.net.Condition;
+
+/** What is already known about a net. "Not known" is always a safe answer. */
+public interface Facts {
+  Facts NONE = condition -> false;
+
+  /** Whether it is known that no reachable marking meets the condition. */
+  boolean isUnreachable(Condition condition);
+
+  /** Whether it is known that no reachable marking is dead. */
+  default boolean isDeadlockFree() {
+    return false;
+  }
+}

@@ -1,0 +1,204 @@
+package org.semiflow.logic.ctl;
+
+import static org.semiflow.logic.ctl.Values.FALSE;
+import static org.semiflow.logic.ctl.Values.FRESH;
+import static org.semiflow.logic.ctl.Values.TRUE;
+import static org.semiflow.logic.ctl.Values.UNKNOWN;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.Formula;
+import org.semiflow.logic.search.Distance;
+import org.semiflow.logic.search.SuccessorOrder;
+import org.semiflow.net.Effort;
+import org.semiflow.statespace.StateGraph;
+
+/**
+ * Checks a CTL formula on the fly, visiting only the states that its value depends on. Sound for
+ * every net.
+ *
+ * <p>Each temporal operator is a search for one path, which starts searches for its operands
+ * (Vergauwen and Lewi 1993); falsehood is as final as truth. Every search has a budget, and is
+ * "unknown" when that runs out, so that no hard operand hides an easy way round it. The checker
+ * works in rounds of growing budgets and changing search orders, and keeps what they settle. A
+ * depth-first round with enough budget is linear in the graph times the formula.
+ */
+public final class LocalChecker {
+  private static final long FIRST_BUDGET = 1_000;
+  private static final long LEAST_SHARE = 60;
+
+  /** How a round searches. A budget is divided by its {@code thrift}-th power for an operand. */
+  private enum Tactic {
+    DIVE(true, false, true, 0),
+    NEAREST(true, true, false, 0.5),
+    CYCLE(false, false, true, 0.25),
+    WANDER(false, false, false, 0.6),
+    PATIENT(true, true, true, 0.1),
+    PROBE(true, false, false, 0.4);
+
+    final boolean guided;
+    final boolean bestFirst;
+    final boolean steady;
+    final double thrift;
+
+    Tactic(boolean guided, boolean bestFirst, boolean steady, double thrift) {
+      this.guided = guided;
+      this.bestFirst = bestFirst;
+      this.steady = steady;
+      this.thrift = thrift;
+    }
+  }
+
+  final StateGraph graph;
+  final Effort effort;
+  final SuccessorOrder successors;
+  private final Formula formula;
+  private final SplittableRandom random;
+  private final NodeTable nodes = new NodeTable();
+  private final Map<Node, Distance> distances = new HashMap<>();
+  private final List<PathSearch> searches = new ArrayList<>();
+  private Tactic tactic = Tactic.DIVE;
+  private int rounds;
+  private int nesting;
+  private long clock;
+
+  public LocalChecker(StateGraph graph, Formula formula, long seed, Effort effort) {
+    this.graph = graph;
+    this.formula = formula;
+    this.effort = effort;
+    random = new SplittableRandom(seed);
+    successors = new SuccessorOrder(random);
+  }
+
+  /** Whether the formula holds in the initial marking. On an infinite graph it may never return. */
+  public boolean check() {
+    Optional<Boolean> verdict = round();
+    while (verdict.isEmpty()) {
+      verdict = round();
+    }
+    return verdict.get();
+  }
+
+  /** One attempt, a little longer than the last. Checkers can take turns at one graph this way. */
+  public Optional<Boolean> round() {
+    Node root = nodes.of(formula);
+    tactic = Tactic.values()[rounds % Tactic.values().length];
+    long budget = (long) Math.min(1e17, FIRST_BUDGET * Math.pow(2, rounds++ / 4.0));
+    successors.reshuffle(tactic.steady);
+    distances.clear();
+    nesting = 0;
+    for (Node node : nodes.all()) {
+      node.values.forgetUnsettled();
+    }
+    int value = value(root, 0, budget);
+    searches.clear();
+    return value == UNKNOWN ? Optional.empty() : Optional.of(value == TRUE);
+  }
+
+  /** Explains the verdict, once there is one. */
+  public Witness witness() {
+    return new Explainer(graph, nodes, effort).explain(formula);
+  }
+
+  int peek(Node node, int state) {
+    return node.peek(graph, state, effort);
+  }
+
+  int value(Node node, int state, long budget) {
+    return switch (node.kind) {
+      case ATOM -> peek(node, state);
+      case NOT -> Values.not(value(node.operands[0], state, budget));
+      case AND -> conjunction(node, state, budget);
+      case EX, EU, EW -> {
+        if (node.values.get(state) == FRESH) {
+          node.values.set(state, search(node, state, budget));
+        }
+        yield node.values.get(state);
+      }
+    };
+  }
+
+  private int conjunction(Node node, int state, long budget) {
+    int value = peek(node, state);
+    if (value != UNKNOWN) {
+      return value;
+    }
+    value = TRUE;
+    long deadline = clock + budget;
+    int count = node.operands.length;
+    for (int i = 0; i < count && value != FALSE; i++) {
+      long share = Math.max(1, (deadline - clock) / (count - i));
+      value = Values.and(value, value(node.operands[i], state, share));
+    }
+    return value;
+  }
+
+  private int search(Node node, int state, long budget) {
+    long share =
+        budget <= LEAST_SHARE ? budget : (long) Math.pow((double) budget, 1 - tactic.thrift);
+    share = Math.max(share, LEAST_SHARE);
+    if (node.kind == Node.Kind.EX) {
+      return next(node.operands[0], state, clock + budget, share);
+    }
+    if (nesting == searches.size()) {
+      searches.add(new PathSearch(this));
+    }
+    PathSearch search = searches.get(nesting++);
+    int value = search.run(node, state, clock + budget, share, tactic.bestFirst);
+    nesting--;
+    return value;
+  }
+
+  private int next(Node operand, int state, long deadline, long share) {
+    int end = expand(state);
+    for (int edge = graph.firstEdge(state); edge < end; edge++) {
+      if (peek(operand, graph.target(edge)) == TRUE) {
+        return TRUE;
+      }
+    }
+    int first = graph.firstEdge(state);
+    int offset = end > first ? random.nextInt(end - first) : 0;
+    int value = FALSE;
+    for (int i = 0; i < end - first && value != TRUE; i++) {
+      int target = graph.target(first + (i + offset) % (end - first));
+      int found =
+          clock < deadline
+              ? value(operand, target, Math.min(share, deadline - clock))
+              : peek(operand, target);
+      value = found == FALSE ? value : found;
+    }
+    return value;
+  }
+
+  /** The budget spent so far. */
+  long clock() {
+    return clock;
+  }
+
+  /** Pays for a visit, more if it finds new states, and gives the end of the state's edges. */
+  int expand(int state) {
+    int known = graph.size();
+    int end = graph.endEdge(state);
+    clock += graph.size() > known ? 6 : 1;
+    effort.spend(4 + 4L * (end - graph.firstEdge(state)));
+    return end;
+  }
+
+  /** How far states are from ending the node's path; null if this round searches blindly. */
+  @Nullable Distance guide(Node node) {
+    if (!tactic.guided) {
+      return null;
+    }
+    Distance distance = distances.get(node);
+    if (distance == null) {
+      distance = new Distance(node.stop().aim(true), graph::sum, random);
+      distances.put(node, distance);
+    }
+    return distance;
+  }
+}

@@ -1,0 +1,46 @@
+package org.semiflow.logic.ctl;
+
+import java.util.Arrays;
+
+/** A binary heap of primitive keys. */
+final class LongHeap {
+  private long[] keys = new long[16];
+  private int size;
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  void clear() {
+    size = 0;
+  }
+
+  void add(long key) {
+    if (size == keys.length) {
+      keys = Arrays.copyOf(keys, Math.addExact(size, size / 2));
+    }
+    int at = size++;
+    while (at > 0 && keys[(at - 1) / 2] > key) {
+      keys[at] = keys[(at - 1) / 2];
+      at = (at - 1) / 2;
+    }
+    keys[at] = key;
+  }
+
+  long removeLeast() {
+    long least = keys[0];
+    long key = keys[--size];
+    int at = 0;
+    while (at < size / 2) {
+      int child = 2 * at + 1;
+      child += child + 1 < size && keys[child + 1] < keys[child] ? 1 : 0;
+      if (keys[child] >= key) {
+        break;
+      }
+      keys[at] = keys[child];
+      at = child;
+    }
+    keys[at] = key;
+    return least;
+  }
+}

@@ -1,0 +1,102 @@
+package org.semiflow.logic.ctl;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.search.Distance;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.statespace.StateGraph;
+
+/** A CTL formula over the few operators that the checkers know, and its values on one graph. */
+final class Node {
+  /** The operators. The two untils have the operands keep and stop of a {@link PathClaim}. */
+  enum Kind {
+    ATOM,
+    NOT,
+    AND,
+    EX,
+    EU,
+    EW
+  }
+
+  final Kind kind;
+  final Node[] operands;
+  final Condition condition;
+
+  /** A rough order of the effort to decide it. */
+  final int weight;
+
+  final Values values = new Values();
+  private @Nullable IntPredicate test;
+
+  Node(Kind kind, Condition condition, Node... operands) {
+    this.kind = kind;
+    this.condition = condition;
+    this.operands = operands;
+    long total = kind == Kind.ATOM ? Distance.testCost(condition) : 0;
+    for (Node operand : operands) {
+      total += operand.weight;
+    }
+    total += kind == Kind.EX ? 1 << 12 : kind == Kind.EW ? 1 << 16 : kind == Kind.EU ? 1 << 18 : 0;
+    weight = (int) Math.min(Integer.MAX_VALUE, total);
+  }
+
+  Node keep() {
+    return operands[0];
+  }
+
+  Node stop() {
+    return operands[1];
+  }
+
+  /** The value in a state as far as it is known, with no search. */
+  int peek(StateGraph graph, int state, Effort effort) {
+    if (kind == Kind.NOT) {
+      return Values.not(operands[0].peek(graph, state, effort));
+    }
+    if (kind == Kind.AND) {
+      int value = Values.TRUE;
+      for (int i = 0; i < operands.length && value != Values.FALSE; i++) {
+        value = Values.and(value, operands[i].peek(graph, state, effort));
+      }
+      return value;
+    }
+    int value = values.get(state);
+    if (value == Values.TRUE || value == Values.FALSE) {
+      return value;
+    }
+    if (kind != Kind.ATOM) {
+      return Values.UNKNOWN;
+    }
+    if (condition.isConstant()) {
+      return Values.of(condition.isTrue());
+    }
+    if (test == null) {
+      test = graph.test(condition);
+    }
+    effort.spend(weight);
+    value = Values.of(test.test(state));
+    values.set(state, value);
+    return value;
+  }
+
+  /** A condition worth heading for, to find a state where the formula has this value. */
+  Condition aim(boolean holds) {
+    return switch (kind) {
+      case ATOM -> holds ? condition : condition.not();
+      case NOT -> operands[0].aim(!holds);
+      case EX -> operands[0].aim(holds);
+      case EU -> stop().aim(holds);
+      case EW -> holds ? Condition.or(keep().aim(true), stop().aim(true)) : keep().aim(false);
+      case AND -> {
+        List<Condition> parts = new ArrayList<>();
+        for (Node operand : operands) {
+          parts.add(operand.aim(holds));
+        }
+        yield holds ? Condition.and(parts) : Condition.or(parts);
+      }
+    };
+  }
+}

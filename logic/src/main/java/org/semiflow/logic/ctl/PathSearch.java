@@ -1,0 +1,241 @@
+package org.semiflow.logic.ctl;
+
+import static org.semiflow.logic.ctl.Values.FALSE;
+import static org.semiflow.logic.ctl.Values.FRESH;
+import static org.semiflow.logic.ctl.Values.OPEN;
+import static org.semiflow.logic.ctl.Values.TRUE;
+import static org.semiflow.logic.ctl.Values.UNKNOWN;
+
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.search.Distance;
+import org.semiflow.logic.search.IntStack;
+import org.semiflow.logic.search.IntTable;
+import org.semiflow.statespace.StateGraph;
+
+/**
+ * Looks for a path of {@code E[keep U stop]} or {@code E[keep W stop]} from one state.
+ *
+ * <p>The depth-first search tracks components (Gabow 2000), and so settles every state that it
+ * visits: one that is still open can reach the current path, and a closed component has no way out.
+ */
+final class PathSearch {
+  private final LocalChecker checker;
+  private final StateGraph graph;
+  private final IntStack open = new IntStack();
+  private final IntTable position = new IntTable();
+  private final IntStack roots = new IntStack();
+
+  /** Successors that wait their turn; below those of a state lies its position, complemented. */
+  private final IntStack pending = new IntStack();
+
+  private final IntStack parents = new IntStack();
+  private final LongHeap frontier = new LongHeap();
+
+  /** The roots of the components that touch something unknown, by position. */
+  private final IntStack doubts = new IntStack();
+
+  private @Nullable Distance guide;
+  private long deadline;
+  private long share;
+
+  PathSearch(LocalChecker checker) {
+    this.checker = checker;
+    graph = checker.graph;
+  }
+
+  /** The node's value in a fresh state. Each search for an operand gets {@code share} at most. */
+  int run(Node node, int state, long deadline, long share, boolean bestFirst) {
+    this.deadline = deadline;
+    this.share = share;
+    guide = checker.guide(node);
+    open.truncate(0);
+    roots.truncate(0);
+    pending.truncate(0);
+    doubts.truncate(0);
+    return bestFirst && node.kind == Node.Kind.EU
+        ? bestFirst(node, state)
+        : depthFirst(node, state);
+  }
+
+  private int depthFirst(Node node, int start) {
+    pending.push(start);
+    while (!pending.isEmpty()) {
+      int next = pending.pop();
+      if (next < 0) {
+        leave(node, ~next);
+      } else if (node.values.get(next) != FRESH) {
+        if (follow(node, next)) {
+          return settle(node, 0, TRUE);
+        }
+      } else if (next != start && checker.clock() >= deadline) {
+        settle(node, 0, FRESH);
+        return UNKNOWN;
+      } else if (enter(node, next)) {
+        return settle(node, 0, TRUE);
+      }
+    }
+    return node.values.get(start);
+  }
+
+  /** Opens a state, and tells whether that completes a path. */
+  private boolean enter(Node node, int state) {
+    int at = open.size();
+    hold(node, state);
+    position.set(state, at);
+    roots.push(at);
+    pending.push(~at);
+    int stop = operand(node.stop(), state);
+    if (stop == TRUE) {
+      return true;
+    }
+    int keep = operand(node.keep(), state);
+    if (stop == UNKNOWN || keep == UNKNOWN) {
+      doubt();
+    }
+    if (keep != TRUE) {
+      return false;
+    }
+    int end = checker.expand(state);
+    int first = graph.firstEdge(state);
+    for (int edge = first; edge < end; edge++) {
+      int target = graph.target(edge);
+      if (node.values.get(target) != FRESH ? follow(node, target) : stopsAt(node, target)) {
+        checker.successors.clear();
+        return true;
+      }
+      if (node.values.get(target) == FRESH) {
+        checker.successors.offer(target, distance(target), graph.transition(edge));
+      }
+    }
+    checker.successors.drainTo(pending);
+    return first == end && node.kind == Node.Kind.EW;
+  }
+
+  /** Settles a fresh state if that needs no search, and tells whether a path ends in it. */
+  private boolean stopsAt(Node node, int state) {
+    int stop = checker.peek(node.stop(), state);
+    if (stop == TRUE || (stop == FALSE && checker.peek(node.keep(), state) == FALSE)) {
+      node.values.set(state, stop);
+    }
+    return stop == TRUE;
+  }
+
+  /** Takes an edge to a state that was seen before, and tells whether that completes a path. */
+  private boolean follow(Node node, int target) {
+    int value = node.values.get(target);
+    if (value == OPEN) {
+      while (roots.peek() > position.get(target)) {
+        roots.pop();
+      }
+      return node.kind == Node.Kind.EW;
+    }
+    if (value == UNKNOWN) {
+      doubt();
+    }
+    return value == TRUE;
+  }
+
+  private void doubt() {
+    if (doubts.isEmpty() || doubts.peek() < roots.peek()) {
+      doubts.push(roots.peek());
+    }
+  }
+
+  private void leave(Node node, int at) {
+    if (roots.peek() != at) {
+      return;
+    }
+    roots.pop();
+    boolean doubted = false;
+    while (!doubts.isEmpty() && doubts.peek() >= at) {
+      doubts.pop();
+      doubted = true;
+    }
+    settle(node, at, doubted ? UNKNOWN : FALSE);
+    if (doubted && !roots.isEmpty()) {
+      doubt();
+    }
+  }
+
+  /** Settles only the path that it finds, or everything if there is none. */
+  private int bestFirst(Node node, int start) {
+    frontier.clear();
+    parents.truncate(0);
+    enqueue(node, start, -1);
+    boolean doubted = false;
+    while (!frontier.isEmpty()) {
+      int at = Integer.MAX_VALUE - (int) frontier.removeLeast();
+      int state = open.get(at);
+      if (at > 0 && checker.clock() >= deadline) {
+        settle(node, 0, FRESH);
+        return UNKNOWN;
+      }
+      int stop = operand(node.stop(), state);
+      if (stop == TRUE) {
+        return settlePath(node, at);
+      }
+      int keep = operand(node.keep(), state);
+      doubted |= stop == UNKNOWN || keep == UNKNOWN;
+      if (keep != TRUE) {
+        continue;
+      }
+      int end = checker.expand(state);
+      for (int edge = graph.firstEdge(state); edge < end; edge++) {
+        int target = graph.target(edge);
+        int value = node.values.get(target);
+        if (value == TRUE || (value == FRESH && stopsAt(node, target))) {
+          return settlePath(node, at);
+        }
+        doubted |= value == UNKNOWN;
+        if (node.values.get(target) == FRESH) {
+          enqueue(node, target, at);
+        }
+      }
+    }
+    return settle(node, 0, doubted ? UNKNOWN : FALSE);
+  }
+
+  /** Among equally distant states, the one found last comes first. */
+  private void enqueue(Node node, int state, int parent) {
+    frontier.add(((long) distance(state) << 32) | (Integer.MAX_VALUE - open.size()));
+    parents.push(parent);
+    hold(node, state);
+  }
+
+  private int settlePath(Node node, int last) {
+    IntStack path = new IntStack();
+    for (int at = last; at >= 0; at = parents.get(at)) {
+      path.push(open.get(at));
+    }
+    settle(node, 0, FRESH);
+    while (!path.isEmpty()) {
+      node.values.set(path.pop(), TRUE);
+    }
+    return TRUE;
+  }
+
+  private void hold(Node node, int state) {
+    checker.effort.spend(6);
+    node.values.set(state, OPEN);
+    open.push(state);
+  }
+
+  private int settle(Node node, int from, int value) {
+    while (open.size() > from) {
+      node.values.set(open.pop(), value);
+    }
+    return value;
+  }
+
+  private int operand(Node operand, int state) {
+    return checker.value(operand, state, Math.max(1, Math.min(share, deadline - checker.clock())));
+  }
+
+  private int distance(int state) {
+    if (guide == null) {
+      return 0;
+    }
+    checker.effort.spend(guide.cost());
+    return guide.from(state);
+  }
+}

@@ -1,0 +1,5 @@
+/** CTL model checking, on the fly and by labelling, with tree-like witnesses. */
+@NullMarked
+package org.semiflow.logic.ctl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** LTL model checking: Büchi automata, their product with a state graph, and fairness. */
+@NullMarked
+package org.semiflow.logic.ltl;
+
+import org.jspecify.annotations.NullMarked;

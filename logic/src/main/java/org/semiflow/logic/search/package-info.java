@@ -1,0 +1,5 @@
+/** Graph plumbing that the CTL and LTL algorithms share, on primitive arrays. */
+@NullMarked
+package org.semiflow.logic.search;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package org.semiflow.verifier.check.temporal;
+
+import java.util.Arrays;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+
+/** Fires a trace from a marking, and tests what the trace claims to be. */
+final class Replay {
+  /** Looks at the marking after so many steps, which it must not keep or change. */
+  interface Visitor {
+    void visit(int step, long[] marking);
+  }
+
+  private Replay() {}
+
+  /**
+   * Visits each position of the trace once: a loop's end is its start, and is not visited again.
+   *
+   * @param whole whether the trace must be a whole run: a closed loop, or a path to a dead marking
+   */
+  static Finding run(Net net, long[] start, Trace trace, boolean whole, Visitor visitor) {
+    if (!whole && trace.loop().length > 0) {
+      return Finding.failed("a finite path has a loop");
+    }
+    long[] marking = start.clone();
+    long[] loopStart = start;
+    int[] steps = trace.steps();
+    for (int step = 0; step < steps.length; step++) {
+      int transition = steps[step];
+      loopStart = step == trace.prefix().length ? marking.clone() : loopStart;
+      if (transition < 0 || transition >= net.transitionCount()) {
+        return Finding.failed("step " + (step + 1) + " is no transition of the net");
+      }
+      if (!net.isEnabled(marking, transition)) {
+        String name = net.transitions().label(transition);
+        return Finding.failed("step " + (step + 1) + ", " + name + ", is not enabled");
+      }
+      visitor.visit(step, marking);
+      net.fire(marking, transition);
+    }
+    if (trace.loop().length > 0) {
+      return Arrays.equals(marking, loopStart)
+          ? Finding.CHECKED
+          : Finding.failed("the loop does not return to the marking where it began");
+    }
+    if (whole && net.enabled(marking).length > 0) {
+      return Finding.failed("the run has no loop, and its last marking is not dead");
+    }
+    visitor.visit(steps.length, marking);
+    return Finding.CHECKED;
+  }
+}
