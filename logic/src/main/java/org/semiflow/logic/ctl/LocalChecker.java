@@ -175,6 +175,11 @@ public final class LocalChecker {
     return value;
   }
 
+  /** Bits to flip in the order of discovery: a steady round takes old states first, others new. */
+  int tieBreak() {
+    return tactic.steady ? random.nextInt(64) : Integer.MAX_VALUE - random.nextInt(64);
+  }
+
   /** The budget spent so far. */
   long clock() {
     return clock;

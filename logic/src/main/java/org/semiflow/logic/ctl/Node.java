@@ -29,6 +29,7 @@ final class Node {
   final int weight;
 
   final Values values = new Values();
+  private final Condition[] aims = new Condition[2];
   private @Nullable IntPredicate test;
 
   Node(Kind kind, Condition condition, Node... operands) {
@@ -84,6 +85,14 @@ final class Node {
 
   /** A condition worth heading for, to find a state where the formula has this value. */
   Condition aim(boolean holds) {
+    int side = holds ? 1 : 0;
+    if (aims[side] == null) {
+      aims[side] = deriveAim(holds);
+    }
+    return aims[side];
+  }
+
+  private Condition deriveAim(boolean holds) {
     return switch (kind) {
       case ATOM -> holds ? condition : condition.not();
       case NOT -> operands[0].aim(!holds);

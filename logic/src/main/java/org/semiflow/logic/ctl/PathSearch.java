@@ -35,6 +35,10 @@ final class PathSearch {
   private final IntStack doubts = new IntStack();
 
   private @Nullable Distance guide;
+
+  /** Turns a position into its rank among equally distant states, and back. */
+  private int tieBreak;
+
   private long deadline;
   private long share;
 
@@ -160,11 +164,12 @@ final class PathSearch {
   /** Settles only the path that it finds, or everything if there is none. */
   private int bestFirst(Node node, int start) {
     frontier.clear();
+    tieBreak = checker.tieBreak();
     parents.truncate(0);
     enqueue(node, start, -1);
     boolean doubted = false;
     while (!frontier.isEmpty()) {
-      int at = Integer.MAX_VALUE - (int) frontier.removeLeast();
+      int at = (int) frontier.removeLeast() ^ tieBreak;
       int state = open.get(at);
       if (at > 0 && checker.clock() >= deadline) {
         settle(node, 0, FRESH);
@@ -195,9 +200,8 @@ final class PathSearch {
     return settle(node, 0, doubted ? UNKNOWN : FALSE);
   }
 
-  /** Among equally distant states, the one found last comes first. */
   private void enqueue(Node node, int state, int parent) {
-    frontier.add(((long) distance(state) << 32) | (Integer.MAX_VALUE - open.size()));
+    frontier.add(((long) distance(state) << 32) | (open.size() ^ tieBreak));
     parents.push(parent);
     hold(node, state);
   }

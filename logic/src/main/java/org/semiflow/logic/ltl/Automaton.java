@@ -8,9 +8,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.semiflow.logic.Facts;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.search.Digraph;
+import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 
@@ -64,17 +66,9 @@ public final class Automaton implements Digraph {
    */
   public Automaton given(Net net, Facts facts, Effort effort) {
     Map<Label, Label> narrowed = new HashMap<>();
-    List<List<Edge>> rows = new ArrayList<>(List.of(new ArrayList<>()));
-    for (int state = 0; state < size(); state++) {
-      List<Edge> row = new ArrayList<>();
-      for (Edge edge : edges(state)) {
-        Label label = narrowed.computeIfAbsent(edge.label, old -> narrow(old, facts));
-        if (label != Label.FALSE) {
-          row.add(new Edge(label, edge.debts, edge.target + 1));
-        }
-      }
-      rows.add(row);
-    }
+    List<List<Edge>> rows =
+        relabelled(label -> narrowed.computeIfAbsent(label, old -> narrow(old, facts)), 1);
+    rows.add(0, new ArrayList<>());
     long[] marking = net.initialMarking();
     Valuation initially =
         new Valuation(this, condition -> state -> condition.holds(marking), effort);
@@ -101,6 +95,38 @@ public final class Automaton implements Digraph {
       return Label.FALSE;
     }
     return facts.isUnreachable(labels.not(label).cover()) ? Label.TRUE : label;
+  }
+
+  /** The automaton with each proposition replaced, as for a reduced net. */
+  public Automaton mapConditions(UnaryOperator<Condition> replacement, Effort effort) {
+    Labels fresh = new Labels();
+    Map<Label, Label> images = new HashMap<>();
+    Map<Integer, Label> tests = new HashMap<>();
+    for (Label node : labelNodes()) {
+      Label test =
+          tests.computeIfAbsent(node.variable, v -> fresh.of(replacement.apply(node.proposition)));
+      Label high = fresh.and(test, images.getOrDefault(node.high, node.high));
+      images.put(
+          node, fresh.or(high, fresh.without(images.getOrDefault(node.low, node.low), test)));
+    }
+    return Reducer.reduce(
+        new Automaton(fresh, relabelled(label -> images.getOrDefault(label, label), 0)), effort);
+  }
+
+  /** The rows under other labels, with the states moved up by an offset. */
+  private List<List<Edge>> relabelled(UnaryOperator<Label> image, int offset) {
+    List<List<Edge>> rows = new ArrayList<>();
+    for (int state = 0; state < size(); state++) {
+      List<Edge> row = new ArrayList<>();
+      for (Edge edge : edges(state)) {
+        Label label = image.apply(edge.label);
+        if (label != Label.FALSE) {
+          row.add(new Edge(label, edge.debts, edge.target + offset));
+        }
+      }
+      rows.add(row);
+    }
+    return rows;
   }
 
   /** The number of states. */

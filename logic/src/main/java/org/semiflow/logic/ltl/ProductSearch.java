@@ -16,8 +16,8 @@ import org.semiflow.statespace.StateGraph;
  * Looks for a fair run that an automaton accepts, on the fly (Couvreur 1999). Sound for every net.
  *
  * <p>The search runs in rounds of growing length and changing successor order, so that one unlucky
- * descent does not decide its fate; components that a round completes stay done. The last round is
- * linear in the product. Under fairness, an accepting component is examined whenever it has
+ * descent does not decide its fate; components that a round completes stay done. The last descent
+ * is linear in the product. Under fairness, an accepting component is examined whenever it has
  * doubled, and once it is complete.
  *
  * <p>It sees the net only through the graph, so a graph reduced by stubborn sets with their own
@@ -25,6 +25,11 @@ import org.semiflow.statespace.StateGraph;
  */
 public final class ProductSearch {
   private static final long FIRST_BUDGET = 200;
+
+  /** After this many rounds the formula probably holds, and the search seldom starts afresh. */
+  private static final int SHORT_ROUNDS = 30;
+
+  private static final int ROUNDS_PER_DESCENT = 10;
   private static final int FRESH = 0;
   private static final int DONE = -1;
 
@@ -107,7 +112,10 @@ public final class ProductSearch {
 
   /** One attempt, longer than the last. Searches can take turns at one graph this way. */
   public Optional<Boolean> round() {
-    restart();
+    if (rounds < SHORT_ROUNDS || rounds % ROUNDS_PER_DESCENT == 0) {
+      restart();
+    }
+    budget = (long) Math.min(1e17, FIRST_BUDGET * Math.pow(2, rounds++ / 3.0));
     if (found == null && positions[0].get(start) == FRESH) {
       enter(start, 0, -1);
     }
@@ -138,10 +146,9 @@ public final class ProductSearch {
     for (IntStack stack : List.of(pending, roots, entries, examined)) {
       stack.truncate(0);
     }
-    guided = rounds % 4 == 0 || rounds % 4 == 3;
+    guided = rounds < SHORT_ROUNDS && (rounds % 4 == 0 || rounds % 4 == 3);
     successors.reshuffle(rounds % 2 == 0 || rounds % 8 == 1);
     compass.resample();
-    budget = (long) Math.min(1e17, FIRST_BUDGET * Math.pow(2, rounds++ / 3.0));
   }
 
   private void enter(int state, int mode, int entry) {

@@ -21,6 +21,7 @@ import org.semiflow.logic.ltl.LassoHunt;
 import org.semiflow.logic.ltl.ProductSearch;
 import org.semiflow.logic.ltl.Shortener;
 import org.semiflow.logic.ltl.Stuttering;
+import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.NetBuilder;
@@ -75,7 +76,10 @@ class LtlTest {
           SplittableRandom random = new SplittableRandom(seed);
           Formula formula = formula(random, net);
           Automaton automaton = Automaton.ofViolations(formula, EFFORT);
-          Automaton informed = automaton.given(net, goal -> !naive.reaches(goal), EFFORT);
+          Automaton informed =
+              automaton
+                  .given(net, goal -> !naive.reaches(goal), EFFORT)
+                  .mapConditions(atom -> naive.reaches(atom) ? atom : Condition.of(false), EFFORT);
           for (Fairness fairness : List.of(Fairness.NONE, RandomFormulas.fairness(random, net))) {
             boolean holds = NaiveLtl.holds(naive, formula, fairness);
             assertEquals(holds, search(net, formula, automaton, fairness, seed), formula::toString);
@@ -119,6 +123,34 @@ class LtlTest {
           hunted[0] += found.isPresent() ? 1 : 0;
         });
     assertTrue(hunted[0] > 0.9 * violated[0], hunted[0] + " of " + violated[0]);
+  }
+
+  @Test
+  void aPathIsAllThatAnEndlessNetCanShow() {
+    NetBuilder built = Net.builder("endless");
+    built.transition("more", new int[0], new int[] {built.place("n", 0)});
+    Net net = built.build();
+    Formula formula = Formulas.ltl("G (n = 2 -> X n < 3)", net);
+    Automaton automaton = Automaton.ofViolations(formula, EFFORT);
+    StateGraph graph = StateGraph.of(net, EFFORT);
+    ProductSearch search = new ProductSearch(graph, automaton, Fairness.NONE, 0, EFFORT);
+    assertFalse(search.check());
+    Counterexample found =
+        Shortener.shorten(
+            search.counterexample().orElseThrow(), graph, automaton, Fairness.NONE, EFFORT);
+    assertEquals(new Counterexample(Trace.of(0, 0, 0), true), found);
+    assertEquals(Finding.CHECKED, LassoChecker.check(net, formula, Fairness.NONE, found));
+  }
+
+  @Test
+  void aLongSearchResumesAndALongPathIsClosed() {
+    NetBuilder built = Net.builder("countdown");
+    built.transition("tick", new int[] {built.place("n", 250_000)}, new int[0]);
+    Net net = built.build();
+    Formula holds = Formulas.ltl("F G !n", net);
+    assertTrue(search(net, holds, Automaton.ofViolations(holds, EFFORT), Fairness.NONE, 0));
+    Formula fails = Formulas.ltl("G n > 5", net);
+    assertFalse(search(net, fails, Automaton.ofViolations(fails, EFFORT), Fairness.NONE, 0));
   }
 
   /** Two clients of one lock. */
