@@ -17,8 +17,9 @@
       <artifactId>semiflow-net</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.woodstox</groupId>
-      <artifactId>woodstox-core</artifactId>
+      <groupId>com.fasterxml</groupId>
+      <artifactId>aalto-xml</artifactId>
+      <version>1.3.3</version>
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>

@@ -196,7 +196,7 @@ final class Dialects {
         switch (name) {
           case "splittype", "jointype" -> "YAWL's splits and joins";
           case "guard", "condition" -> "guards outside symmetric nets";
-          case "type" -> "typed nodes outside symmetric nets";
+          case "type" -> "node types such as the Python types of SNAKES or the XOR of Yasper";
           case "inhibitor", "inputarc", "outputarc", "inhibitorarc", "instance" ->
               "such arcs and module instances";
           case "marking", "initialmarking", "tokens", "weight", "inscription", "multiplicity" ->

@@ -118,6 +118,15 @@ final class Draft {
     }
   }
 
+  /** Gives an immediate transition of a stochastic net its priority, above the timed ones at 0. */
+  void preemptTimed(Node immediate, int priority) {
+    if (priority < 0 || priority == Integer.MAX_VALUE) {
+      throw new Fault(immediate.line, "the priority of an immediate transition is out of range");
+    }
+    immediate.priority = priority + 1;
+    notes.add("immediate transitions pre-empt timed ones");
+  }
+
   Arc arc(Node source, Node target, int line) {
     Arc arc = new Arc(source, target, line);
     arcs.add(arc);

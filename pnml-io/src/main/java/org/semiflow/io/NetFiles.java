@@ -1,37 +1,160 @@
 package org.semiflow.io;
 
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import javax.xml.stream.XMLStreamException;
+import org.jspecify.annotations.Nullable;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 
-/** Reads nets. Bad input throws {@link InputException} with the file, the line and the cause. */
+/**
+ * Reads nets in every supported format, which it tells by content, gzipped or not. Bad input throws
+ * {@link InputException} with the file, the line and the cause.
+ */
 public final class NetFiles {
+  private static final int MAX_TEXT_BYTES = 1 << 29;
+  private static final int SNIFFED_BYTES = 256;
+  private static final String KNOWN = "PNML, TINA .net, LoLA and GreatSPN .PNPRO are read";
+
   private NetFiles() {}
 
   /** Reads the only net of a file. */
   public static Model read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      XmlInput xml = new XmlInput(in);
-      xml.nextChild();
-      xml.refuseDoctype();
-      if (!xml.tag().name.equals("pnml")) {
-        throw xml.tag().fault("this XML is not PNML");
-      }
-      return PnmlReader.read(xml, null);
-    } catch (XMLStreamException e) {
-      Fault fault = XmlInput.fault(e, 0);
-      throw new InputException(file.toString(), fault.line, String.valueOf(fault.getMessage()));
-    } catch (Fault fault) {
-      throw new InputException(file.toString(), fault.line, String.valueOf(fault.getMessage()));
-    } catch (NoSuchFileException e) {
-      throw new InputException(file.toString(), 0, "no such file");
+    return read(file, null);
+  }
+
+  /** Reads the net with the given id or name; null asks for the only net. */
+  public static Model read(Path file, @Nullable String net) {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      return read(in, file.toString(), net);
+    } catch (FileNotFoundException e) {
+      String cause = Files.isDirectory(file) ? "is a directory" : "cannot be opened";
+      throw new InputException(file.toString(), 0, Files.exists(file) ? cause : "no such file");
     } catch (IOException e) {
       throw new InputException(file.toString(), 0, "cannot be read: " + e.getMessage());
     }
+  }
+
+  /** Reads from a stream, and leaves it open. {@code source} is what messages call it. */
+  public static Model read(InputStream stream, String source, @Nullable String net) {
+    try {
+      InputStream in = new BufferedInputStream(stream);
+      byte[] start = peek(in);
+      if (start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b) {
+        in = new BufferedInputStream(new GZIPInputStream(in, 1 << 16));
+      }
+      int line = skipBlankLines(in);
+      return isXml(peek(in)) ? xml(in, line, net) : text(in, line, stem(source), net);
+    } catch (Fault fault) {
+      throw new InputException(source, fault.line, String.valueOf(fault.getMessage()));
+    } catch (EOFException e) {
+      throw new InputException(source, 0, "the compressed data is cut short");
+    } catch (IOException e) {
+      throw new InputException(source, 0, "cannot be read: " + e.getMessage());
+    }
+  }
+
+  private static byte[] peek(InputStream in) throws IOException {
+    in.mark(SNIFFED_BYTES);
+    byte[] start = in.readNBytes(SNIFFED_BYTES);
+    in.reset();
+    return start;
+  }
+
+  /** XML allows nothing before its declaration, but editors leave blank lines there. */
+  private static int skipBlankLines(InputStream in) throws IOException {
+    for (int line = 1; ; ) {
+      in.mark(1);
+      int next = in.read();
+      if (next != ' ' && next != '\t' && next != '\r' && next != '\n') {
+        in.reset();
+        return line;
+      }
+      line += next == '\n' ? 1 : 0;
+    }
+  }
+
+  /** Whether the first visible ASCII character is {@code <}. The parser finds the encoding. */
+  private static boolean isXml(byte[] start) {
+    for (byte next : start) {
+      if (next > ' ') {
+        return next == '<';
+      }
+    }
+    return false;
+  }
+
+  private static Model xml(InputStream in, int firstLine, @Nullable String net) {
+    XmlInput xml = new XmlInput(in, firstLine);
+    try {
+      Element root = xml.root();
+      if (!root.name.equals("pnml") && !root.name.equals("project")) {
+        String format =
+            switch (root.name) {
+              case "tpn-editor" -> "Oris (.xpn) is not supported";
+              case "model" -> "Cosmos GrML (.grml) is not supported";
+              case "workspaceElements" -> "CPN Tools (.cpn) is not supported";
+              default -> "this XML is not PNML: its root is <" + root.name + ">";
+            };
+        throw root.fault(format + "; " + KNOWN);
+      }
+      xml.refuseDoctype();
+      return root.name.equals("pnml") ? PnmlReader.read(xml, net) : PnproReader.read(xml, net);
+    } catch (XMLStreamException e) {
+      throw xml.fault(e);
+    }
+  }
+
+  private static Model text(InputStream in, int firstLine, String name, @Nullable String net)
+      throws IOException {
+    byte[] bytes = in.readNBytes(MAX_TEXT_BYTES);
+    if (in.read() >= 0) {
+      throw new Fault(0, "a text format is read up to " + (MAX_TEXT_BYTES >> 20) + " MiB");
+    }
+    String text;
+    try {
+      text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new Fault(0, "the file is neither XML nor text in UTF-8");
+    }
+    TinaReader tina = new TinaReader(new Scanner(text, firstLine), name);
+    if (tina.recognises()) {
+      return tina.read(net);
+    }
+    LolaReader lola = new LolaReader(new Scanner(text, firstLine), name);
+    if (lola.recognises()) {
+      return lola.read(net);
+    }
+    throw new Fault(0, unknownText(text) + "; " + KNOWN);
+  }
+
+  private static String unknownText(String text) {
+    if (text.isBlank()) {
+      return "the file is empty";
+    } else if (text.startsWith("|0|")) {
+      return "GreatSPN's legacy .net is not supported";
+    } else if (Pattern.compile("(?m)^\\.type\\s").matcher(text).find()) {
+      return "APT (.apt) is not supported";
+    } else if (Pattern.compile("(?m)^[pt] [0-9.]+ [0-9.]+ ").matcher(text).find()) {
+      return "TINA's drawing format (.ndr) is not supported";
+    }
+    return "the format is not recognised";
+  }
+
+  /** The file's name without its folder and extensions, for a net that has no name of its own. */
+  private static String stem(String source) {
+    String name = source.substring(Math.max(source.lastIndexOf('/'), source.lastIndexOf('\\')) + 1);
+    return name.indexOf('.') > 0 ? name.substring(0, name.indexOf('.')) : name;
   }
 }

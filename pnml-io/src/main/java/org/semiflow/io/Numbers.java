@@ -45,6 +45,15 @@ final class Numbers {
 
   /** A finite number, or NaN if the text is none. */
   static double realOrNaN(String text) {
+    // Most coordinates are small whole numbers, for which the general parser is slow.
+    int whole = text.isEmpty() || text.length() > 9 ? -1 : 0;
+    for (int i = 0; whole >= 0 && i < text.length(); i++) {
+      char digit = text.charAt(i);
+      whole = digit >= '0' && digit <= '9' ? 10 * whole + (digit - '0') : -1;
+    }
+    if (whole >= 0) {
+      return whole;
+    }
     try {
       double value = Double.parseDouble(text);
       return Double.isFinite(value) ? value : Double.NaN;

@@ -75,7 +75,6 @@ final class PipeDialect implements Dialect {
     }
   }
 
-  /** Timed transitions share priority 0, below every immediate one. */
   private void interpret(Node node, Element owner, boolean anyTimed) {
     String written = value(owner, "rate", "1");
     String rate = rateParameters.getOrDefault(written, written);
@@ -86,11 +85,7 @@ final class PipeDialect implements Dialect {
     }
     node.priority = Numbers.small(value(owner, "priority", "1"), "the priority", owner.line);
     if (anyTimed) {
-      if (node.priority < 0 || node.priority == Integer.MAX_VALUE) {
-        throw owner.fault("the priority of an immediate transition is out of range");
-      }
-      node.priority++;
-      net.draft.notes.add("immediate transitions pre-empt timed ones");
+      net.draft.preemptTimed(node, node.priority);
     }
     if (anyTimed || Numbers.realOrNaN(rate) != 1) {
       node.timing = new Timing.Immediate(rate);

@@ -6,9 +6,11 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Annotations;
 import org.semiflow.net.ArcKind;
+import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.Position;
@@ -46,6 +48,15 @@ public final class PnmlWriter {
   static void write(Net net, Annotations annotations, Writer out) throws IOException {
     new PnmlWriter(net, annotations, out).document();
     out.flush();
+  }
+
+  /** Takes from the losses what the format holds, and adds what XML cannot spell. */
+  static void amend(Set<Loss> losses, Model model) {
+    losses.retainAll(Set.of(Loss.COLOURS));
+    Predicate<String> fits = text -> text.codePoints().allMatch(PnmlWriter::isXmlCharacter);
+    if (!fits.test(model.name()) || Loss.misspells(model.net(), fits)) {
+      losses.add(Loss.SPELLING);
+    }
   }
 
   private String[] keepValidIds(Nodes nodes) {
@@ -279,7 +290,7 @@ public final class PnmlWriter {
   }
 
   /** Whether XML 1.0 can hold the character at all. */
-  static boolean isXmlCharacter(int c) {
+  private static boolean isXmlCharacter(int c) {
     return c < ' '
         ? c == '\t' || c == '\n' || c == '\r'
         : c < 0xD800 || (c >= 0xE000 && c < 0xFFFE) || c > 0xFFFF;

@@ -39,7 +39,7 @@ final class SymmetricNetReader {
       SymmetricNetReader reader = new SymmetricNetReader(draft, declarations);
       for (Node place : draft.places) {
         line = place.line;
-        reader.place(place);
+        reader.place(place, draft);
       }
       for (Node transition : draft.transitions) {
         line = transition.line;
@@ -55,7 +55,7 @@ final class SymmetricNetReader {
     }
   }
 
-  private void place(Node place) {
+  private void place(Node place, Draft draft) {
     if (place.capacity != Net.UNLIMITED) {
       throw new InputException("capacities in coloured nets are not supported");
     }
@@ -68,6 +68,14 @@ final class SymmetricNetReader {
       initial = terms.bag(TermReader.structure(place.colouredMarking), sort);
     } else {
       initial = place.tokens == 0 ? Bag.empty(sort) : Colour.dot().times(place.tokens);
+    }
+    if (place.colouredMarking != null
+        && initial.sort().equals(Sort.DOT)
+        && !sort.equals(Sort.DOT)) {
+      // An example of the standard does this. Any arc that disagrees is still refused.
+      draft.notes.add(
+          "'" + place.id + "' starts with plain tokens, so its declared sort is ignored");
+      sort = Sort.DOT;
     }
     sorts.add(sort);
     net.place(place.id, place.label(), sort, initial);

@@ -95,7 +95,10 @@ final class TermReader {
     return switch (e.name) {
       case "variable" -> variable(e);
       case "useroperator" -> userOperator(e, expected);
-      case "dotconstant" -> Colour.dot();
+      case "dotconstant" ->
+          expected != null && expected.size() == 1
+              ? new Colour.Constant(expected, 0)
+              : Colour.dot();
       case "booleanconstant" -> booleanConstant(e);
       case "finiteintrangeconstant" -> declared.integer(e, expected);
       case "successor" -> colour(operand(e, 0, 1), expected).successor();
@@ -290,6 +293,11 @@ final class TermReader {
 
   /** A colour that is compared with a class of a partition stands for its own class. */
   private Term comparand(Element element, Element other) {
+    if (element.name.equals("finiteintrangeconstant")) {
+      // Integers are compared by value, so a bound may lie outside the range.
+      long value = Numbers.integer(element.require("value"), "the constant", element.line);
+      return new Colour.Constant(Sort.range(value, value), 0);
+    }
     Term term = term(element, null);
     Partition partition = declared.partitionOfClass(other);
     if (partition != null

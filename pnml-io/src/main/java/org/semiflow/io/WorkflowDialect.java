@@ -10,7 +10,7 @@ import org.semiflow.net.Timing;
 /** The process-mining tools: final and stochastic labels of ProM and pm4py, and WoPeD's times. */
 final class WorkflowDialect implements Dialect {
   private final PnmlNet net;
-  private final Map<Node, Integer> immediate = new HashMap<>();
+  private final Map<Node, Integer> immediate = new LinkedHashMap<>();
   private boolean anyTimed;
 
   WorkflowDialect(PnmlNet net) {
@@ -86,11 +86,7 @@ final class WorkflowDialect implements Dialect {
       Node node = entry.getKey();
       node.priority = entry.getValue();
       if (anyTimed) {
-        if (node.priority < 0 || node.priority == Integer.MAX_VALUE) {
-          throw new Fault(node.line, "the priority of an immediate transition is out of range");
-        }
-        node.priority++;
-        net.draft.notes.add("immediate transitions pre-empt timed ones");
+        net.draft.preemptTimed(node, node.priority);
       }
     }
   }

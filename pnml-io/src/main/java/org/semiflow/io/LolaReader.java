@@ -1,0 +1,136 @@
+package org.semiflow.io;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.io.Draft.Node;
+import org.semiflow.net.Model;
+
+/** Reads the place/transition nets of LoLA. */
+final class LolaReader {
+  static final Set<String> KEYWORDS =
+      Set.of(
+          "PLACE", "MARKING", "TRANSITION", "CONSUME", "PRODUCE", "SAFE", "STRONG", "WEAK", "FAIR");
+
+  private static final Set<String> HIGH_LEVEL = Set.of("SORT", "FUNCTION", "VAR", "GUARD");
+
+  private final Scanner in;
+  private final Draft draft;
+  private final Map<String, Node> places = new HashMap<>();
+
+  LolaReader(Scanner in, String name) {
+    this.in = in;
+    draft = new Draft(name);
+  }
+
+  static boolean isNamePart(int c) {
+    return !Scanner.isSpace(c) && ",;:(){}".indexOf(c) < 0;
+  }
+
+  /** Whether the text starts as a net does. */
+  boolean recognises() {
+    return word().equals("PLACE") || HIGH_LEVEL.contains(word());
+  }
+
+  Model read(@Nullable String wanted) {
+    expect("PLACE");
+    while (!takes("MARKING")) {
+      placeList();
+    }
+    tokenList(
+        (place, count) -> {
+          place.tokens += count;
+          if (place.tokens < 0) {
+            throw new Fault(in.line(), "the marking of '" + place.id + "' does not fit in 64 bits");
+          }
+        });
+    while (!word().isEmpty() || !in.atEnd()) {
+      transition();
+    }
+    NetChoice.among(List.of(draft), wanted);
+    return draft.build();
+  }
+
+  private void placeList() {
+    if (takes("SAFE")) {
+      if (!takes(":")) {
+        Numbers.natural(name(), "the bound after SAFE", in.line());
+        expect(":");
+      }
+      draft.ignored.add("SAFE, which is a hint and no capacity");
+    }
+    if (takes(";")) {
+      return;
+    }
+    do {
+      Node place = new Node(name(), in.line());
+      if (places.put(place.id, place) != null) {
+        throw new Fault(in.line(), "two places have the id '" + place.id + "'");
+      }
+      draft.declare(place, true, in.line());
+    } while (takes(","));
+    expect(";");
+  }
+
+  private void transition() {
+    expect("TRANSITION");
+    Node transition = new Node(name(), in.line());
+    draft.declare(transition, false, in.line());
+    if (takes("STRONG") || takes("WEAK")) {
+      expect("FAIR");
+      draft.notes.add("fairness annotations are ignored, which matters to LTL verdicts only");
+    }
+    expect("CONSUME");
+    tokenList((place, count) -> draft.arc(place, transition, in.line()).weight = count);
+    expect("PRODUCE");
+    tokenList((place, count) -> draft.arc(transition, place, in.line()).weight = count);
+  }
+
+  private void tokenList(BiConsumer<Node, Long> entry) {
+    if (takes(";")) {
+      return;
+    }
+    do {
+      String id = name();
+      Node place = places.get(id);
+      if (place == null) {
+        throw new Fault(in.line(), "no place has the id '" + id + "'");
+      }
+      entry.accept(place, takes(":") ? Numbers.natural(name(), "the count", in.line()) : 1);
+    } while (takes(","));
+    expect(";");
+  }
+
+  private String name() {
+    String word = word();
+    if (word.isEmpty() || KEYWORDS.contains(word)) {
+      throw in.expected("a name or a number");
+    }
+    in.takes(word);
+    return word;
+  }
+
+  private void expect(String token) {
+    if (!takes(token)) {
+      throw HIGH_LEVEL.contains(word())
+          ? new Fault(in.line(), "LoLA's high-level nets are not supported")
+          : in.expected("'" + token + "'");
+    }
+  }
+
+  private boolean takes(String token) {
+    String word = word();
+    return (word.isEmpty() || word.equals(token)) && in.takes(token);
+  }
+
+  /** The word that comes next, left unread; empty before punctuation. */
+  private String word() {
+    for (in.skipSpace(); in.sees("{") || in.sees("/*"); in.skipSpace()) {
+      in.skipComment(in.takes("/*") ? "*/" : "}");
+    }
+    return in.peek(LolaReader::isNamePart);
+  }
+}

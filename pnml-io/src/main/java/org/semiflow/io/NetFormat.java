@@ -1,0 +1,107 @@
+package org.semiflow.io;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.zip.GZIPOutputStream;
+import org.semiflow.net.Annotations;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.Nodes;
+import org.semiflow.net.Timing;
+
+/** The formats that nets are written in. A coloured model is written as its unfolding. */
+public enum NetFormat {
+  PNML("pnml", "xml"),
+  TINA("net", "tina"),
+  LOLA("lola", "llnet"),
+  DOT("dot", "gv");
+
+  private final String extension;
+  private final String alias;
+
+  NetFormat(String extension, String alias) {
+    this.extension = extension;
+    this.alias = alias;
+  }
+
+  /** The format with this name or extension, in any case; else an {@link InputException}. */
+  public static NetFormat named(String name) {
+    for (NetFormat format : values()) {
+      if (name.equalsIgnoreCase(format.extension) || name.equalsIgnoreCase(format.alias)) {
+        return format;
+      }
+    }
+    throw new InputException("no format is named '" + name + "'; use pnml, net, lola or dot");
+  }
+
+  /** The format that a file's extension names, before any {@code .gz}. */
+  public static NetFormat of(Path file) {
+    String name = String.valueOf(file.getFileName());
+    name = isGzipped(file) ? name.substring(0, name.length() - ".gz".length()) : name;
+    return named(name.substring(name.lastIndexOf('.') + 1));
+  }
+
+  private static boolean isGzipped(Path file) {
+    return file.toString().endsWith(".gz");
+  }
+
+  /** What writing the model in this format would lose; empty if nothing. */
+  public Set<Loss> losses(Model model) {
+    Set<Loss> losses = Loss.atStake(model);
+    boolean layoutOfColouredNodes = losses.contains(Loss.COLOURS) && losses.contains(Loss.LAYOUT);
+    switch (this) {
+      case PNML -> PnmlWriter.amend(losses, model);
+      case TINA -> TinaWriter.amend(losses, model);
+      case LOLA -> LolaWriter.amend(losses, model);
+      case DOT -> losses.retainAll(Set.of(Loss.COLOURS, Loss.GROUPS, Loss.FINAL_MARKINGS));
+    }
+    if (layoutOfColouredNodes) {
+      losses.add(Loss.LAYOUT);
+    }
+    return losses;
+  }
+
+  /** Writes what the format can hold, to be encoded as UTF-8, and flushes it. */
+  public void write(Model model, Writer out) throws IOException {
+    Net net = model.net();
+    Annotations annotations = model.coloured().isPresent() ? ofCopies(model) : model.annotations();
+    switch (this) {
+      case PNML -> PnmlWriter.write(net, annotations, out);
+      case TINA -> TinaWriter.write(net, annotations, out);
+      case LOLA -> LolaWriter.write(net, out);
+      case DOT -> DotWriter.write(net, annotations, out);
+    }
+    out.flush();
+  }
+
+  /** Writes a file with {@link SafeFiles}, gzipped if its name ends in {@code .gz}. */
+  public void write(Model model, Path file) {
+    SafeFiles.writeBytes(
+        file,
+        bytes -> {
+          OutputStream sink = isGzipped(file) ? new GZIPOutputStream(bytes) : bytes;
+          try (Writer out = SafeFiles.utf8(sink)) {
+            write(model, out);
+          }
+        });
+  }
+
+  /** The copies of a coloured transition inherit its timing, but cannot share its position. */
+  private static Annotations ofCopies(Model model) {
+    List<Nodes.Group> groups = model.net().transitions().groups();
+    Map<Integer, Timing> timings = new HashMap<>();
+    for (Map.Entry<Integer, Timing> entry : model.annotations().timings().entrySet()) {
+      for (int copy : groups.get(entry.getKey()).members()) {
+        timings.put(copy, entry.getValue());
+      }
+    }
+    return new Annotations(Map.of(), Map.of(), timings, List.of(), model.notes());
+  }
+}
