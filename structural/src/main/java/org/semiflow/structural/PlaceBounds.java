@@ -2,9 +2,13 @@ package org.semiflow.structural;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
@@ -12,12 +16,19 @@ import org.semiflow.net.SparseVector;
 import org.semiflow.structural.Elimination.Flow;
 
 /**
- * Bounds on places from capacities and semiflows, found without a solver in work that is linear in
- * the size of the net. A bound always holds, but a tighter one may exist. Sound for every feature.
+ * Bounds on places from capacities, semiflows and sums that never grow, found without a solver in
+ * work that is linear in the size of the net. A bound always holds, but a tighter one may exist.
+ * Sound for every feature.
  */
 public final class PlaceBounds {
-  private static final long BASE_WORK = 10_000_000;
-  private static final long WORK_PER_ARC = 300;
+  private static final long BASE_WORK = 3_000_000;
+  private static final long WORK_PER_ARC = 100;
+  private static final long BASIS_SHARE = 5;
+
+  /**
+   * Up to here the search goes on though every place is safe, as more semiflows give more proofs.
+   */
+  private static final long SPARE_WORK = 300_000;
 
   private final long[] initial;
   private final long[] bounds;
@@ -25,6 +36,8 @@ public final class PlaceBounds {
   private final List<PlaceInvariant> basis = new ArrayList<>();
   private final List<PlaceInvariant> found = new ArrayList<>();
   private final List<PlaceInvariant> cover = new ArrayList<>();
+
+  private final List<SparseVector> monotone = new ArrayList<>();
 
   private PlaceBounds(Net net) {
     initial = net.initialMarking();
@@ -35,8 +48,17 @@ public final class PlaceBounds {
 
   public static PlaceBounds of(Net net, Effort effort) {
     PlaceBounds result = new PlaceBounds(net);
-    effort.attempt(BASE_WORK + WORK_PER_ARC * net.arcCount(), meter -> result.search(net, meter));
+    long work = BASE_WORK + WORK_PER_ARC * net.arcCount();
+    attempt(effort, BASIS_SHARE * work, meter -> result.findBasis(net, meter))
+        .ifPresent(flows -> attempt(effort, work, meter -> result.findSemiflows(flows, meter)));
     result.chooseCover();
+    if (!result.isBounded()) {
+      List<SparseVector> sums = new ArrayList<>();
+      MonotoneSums search = new MonotoneSums(net, result.bounds, sums::add);
+      attempt(effort, work, search::grow);
+      attempt(effort, work / 2, search::enumerate);
+      result.chooseSums(sums);
+    }
     for (int p = 0; p < net.placeCount(); p++) {
       if (net.capacity(p) < result.bounds[p]) {
         result.bounds[p] = net.capacity(p);
@@ -51,7 +73,7 @@ public final class PlaceBounds {
     return bounds[place];
   }
 
-  /** The semiflow that gives the place its bound; empty if a capacity does, or nothing. */
+  /** The semiflow that gives the place its bound; empty if something else does, or nothing. */
   public Optional<PlaceInvariant> invariantBounding(int place) {
     return Optional.ofNullable(reasons[place]);
   }
@@ -64,6 +86,14 @@ public final class PlaceBounds {
   /** Every semiflow met on the way, in the same order. */
   public List<PlaceInvariant> allSemiflows() {
     return Collections.unmodifiableList(found);
+  }
+
+  /**
+   * Non-negative weightings that no transition increases, which bound places that the semiflows do
+   * not. Each is at most its initial value.
+   */
+  public List<SparseVector> monotoneSums() {
+    return Collections.unmodifiableList(monotone);
   }
 
   /** Independent invariants: {@link Flows#placeBasis}, less any that were too costly or large. */
@@ -81,42 +111,79 @@ public final class PlaceBounds {
     return true;
   }
 
-  private boolean search(Net net, Effort effort) {
+  /** Overflow ends a search as lack of effort does: what it has found stands. */
+  private static <T> Optional<T> attempt(Effort effort, long work, Function<Effort, T> search) {
     try {
-      List<Flow> flows = Flows.ofPlaces(net, effort);
-      for (Flow flow : flows) {
-        weigh(flow.weights(), basis);
-      }
-      return new Cone(initial.length, initial, y -> weigh(y, found), effort).enumerate(flows);
+      return effort.attempt(work, search);
     } catch (ArithmeticException overflow) {
-      return false;
+      return Optional.empty();
     }
   }
 
-  private boolean weigh(SparseVector weights, List<PlaceInvariant> into) {
-    return into.add(new PlaceInvariant(weights, weights.dot(initial)));
+  private List<Flow> findBasis(Net net, Effort effort) {
+    List<Flow> flows = Flows.ofPlaces(net, effort);
+    for (Flow flow : flows) {
+      basis.add(new PlaceInvariant(flow.weights(), flow.weights().dot(initial)));
+    }
+    return flows;
+  }
+
+  private boolean findSemiflows(List<Flow> flows, Effort effort) {
+    BitSet safe = new BitSet();
+    Predicate<SparseVector> keep =
+        weights -> {
+          long constant = weights.dot(initial);
+          found.add(new PlaceInvariant(weights, constant));
+          for (int i = 0; i < weights.size(); i++) {
+            if (constant / weights.value(i) <= 1) {
+              safe.set(weights.index(i));
+            }
+          }
+          return effort.spent() < SPARE_WORK || safe.nextClearBit(0) < initial.length;
+        };
+    return new Cone(initial.length, initial, keep, effort).enumerate(flows);
   }
 
   private void chooseCover() {
-    found.sort(
-        (a, b) ->
-            a.constant() == b.constant()
-                ? Integer.compare(a.weights().size(), b.weights().size())
-                : Long.compare(a.constant(), b.constant()));
+    found.sort(byConstantAndSize(1));
     for (PlaceInvariant semiflow : found) {
-      boolean useful = false;
-      for (int i = 0; i < semiflow.weights().size(); i++) {
-        int place = semiflow.weights().index(i);
-        long bound = semiflow.constant() / semiflow.weights().value(i);
-        if (bound < bounds[place]) {
-          bounds[place] = bound;
-          reasons[place] = semiflow;
-          useful = true;
-        }
-      }
-      if (useful) {
+      if (tighten(semiflow.weights(), semiflow.constant(), semiflow)) {
         cover.add(semiflow);
       }
     }
+  }
+
+  /** Large sums come first, as each covers many places. */
+  private void chooseSums(List<SparseVector> sums) {
+    List<PlaceInvariant> limits = new ArrayList<>();
+    for (SparseVector sum : sums) {
+      limits.add(new PlaceInvariant(sum, sum.dot(initial)));
+    }
+    limits.sort(byConstantAndSize(-1));
+    for (PlaceInvariant limit : limits) {
+      if (tighten(limit.weights(), limit.constant(), null)) {
+        monotone.add(limit.weights());
+      }
+    }
+  }
+
+  private static Comparator<PlaceInvariant> byConstantAndSize(int direction) {
+    return (a, b) ->
+        a.constant() == b.constant()
+            ? direction * Integer.compare(a.weights().size(), b.weights().size())
+            : Long.compare(a.constant(), b.constant());
+  }
+
+  private boolean tighten(SparseVector weights, long limit, @Nullable PlaceInvariant reason) {
+    boolean useful = false;
+    for (int i = 0; i < weights.size(); i++) {
+      int place = weights.index(i);
+      if (limit / weights.value(i) < bounds[place]) {
+        bounds[place] = limit / weights.value(i);
+        reasons[place] = reason;
+        useful = true;
+      }
+    }
+    return useful;
   }
 }

@@ -32,24 +32,63 @@ public final class PlaceSets {
   private final SparseVector[] triggered;
   private final SparseVector[] supported;
 
-  private PlaceSets(Net net, boolean traps) {
-    triggers = new SparseVector[net.transitionCount()];
-    supports = new SparseVector[net.transitionCount()];
+  private PlaceSets(SparseVector[] triggers, SparseVector[] supports, int places) {
+    this.triggers = triggers;
+    this.supports = supports;
+    triggered = SparseVector.transpose(triggers, places);
+    supported = SparseVector.transpose(supports, places);
+  }
+
+  private static PlaceSets of(Net net, boolean traps) {
+    SparseVector[] triggers = new SparseVector[net.transitionCount()];
+    SparseVector[] supports = new SparseVector[net.transitionCount()];
     for (int t = 0; t < triggers.length; t++) {
       SparseVector changed = where(net.effect(t), traps ? -1 : 1);
       triggers[t] = traps ? changed.plus(1, net.resets(t)) : changed;
       supports[t] = traps ? leftMarked(net, t) : net.needs(t);
     }
-    triggered = SparseVector.transpose(triggers, net.placeCount());
-    supported = SparseVector.transpose(supports, net.placeCount());
+    return new PlaceSets(triggers, supports, net.placeCount());
   }
 
   public static PlaceSets siphons(Net net) {
-    return new PlaceSets(net, false);
+    return of(net, false);
   }
 
   public static PlaceSets traps(Net net) {
-    return new PlaceSets(net, true);
+    return of(net, true);
+  }
+
+  /** The sets of the net that has only these transitions. */
+  public PlaceSets restrictedTo(BitSet transitions) {
+    SparseVector[] keptTriggers = new SparseVector[triggers.length];
+    SparseVector[] keptSupports = new SparseVector[triggers.length];
+    for (int t = 0; t < triggers.length; t++) {
+      keptTriggers[t] = transitions.get(t) ? triggers[t] : SparseVector.ZERO;
+      keptSupports[t] = transitions.get(t) ? supports[t] : SparseVector.ZERO;
+    }
+    return new PlaceSets(keptTriggers, keptSupports, triggered.length);
+  }
+
+  /** The transitions that need a token of a would-be siphon, or leave one in a would-be trap. */
+  public BitSet keepers(int... places) {
+    return union(supported, places);
+  }
+
+  /** The transitions that keep the places from being such a set. */
+  public BitSet offenders(int... places) {
+    BitSet offenders = union(triggered, places);
+    offenders.andNot(keepers(places));
+    return offenders;
+  }
+
+  private static BitSet union(SparseVector[] transitions, int[] places) {
+    BitSet union = new BitSet();
+    for (int p : places) {
+      for (int i = 0; i < transitions[p].size(); i++) {
+        union.set(transitions[p].index(i));
+      }
+    }
+    return union;
   }
 
   private static SparseVector where(SparseVector vector, int sign) {

@@ -163,12 +163,13 @@ final class CaseSearch {
 
   /**
    * Assumes the nearest operand of each disjunction that the point violates, up to the first
-   * conflict. Without a point, every open disjunction counts. Returns whether there was any.
+   * conflict. With {@code all}, or without a point, every open disjunction counts. Returns whether
+   * there was any.
    */
-  boolean split(double @Nullable [] point) {
+  boolean split(double @Nullable [] point, boolean all) {
     List<Choice> choices = new ArrayList<>();
     for (Junction disjunction : disjunctions) {
-      if (violatedChoice(disjunction, point) >= 0) {
+      if (choice(disjunction, point, all) >= 0) {
         double urgency = 0;
         for (int operand : disjunction.operands) {
           urgency = Math.max(urgency, trail.isFalse(operand) ? 0 : trail.activity(operand));
@@ -179,7 +180,7 @@ final class CaseSearch {
     choices.sort((a, b) -> Double.compare(b.urgency, a.urgency));
     int before = conflicts;
     for (int i = 0; i < choices.size() && conflicts == before; i++) {
-      int literal = violatedChoice(choices.get(i).disjunction, point);
+      int literal = choice(choices.get(i).disjunction, point, all);
       if (literal >= 0) {
         decide(literal);
       }
@@ -188,7 +189,7 @@ final class CaseSearch {
   }
 
   /** The operand to assume, or -1 if the disjunction needs none. */
-  private int violatedChoice(Junction disjunction, double @Nullable [] point) {
+  private int choice(Junction disjunction, double @Nullable [] point, boolean all) {
     effort.spend(1);
     if (disjunction.literal >= 0 && !trail.isTrue(disjunction.literal)) {
       return -1;
@@ -208,7 +209,7 @@ final class CaseSearch {
         }
         double distance = distance(operand, point);
         if (distance <= TOLERANCE) {
-          return -1;
+          return all ? operand : -1;
         }
         if (nearest < 0 || distance < least) {
           nearest = operand;

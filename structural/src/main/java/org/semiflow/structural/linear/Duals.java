@@ -25,6 +25,9 @@ final class Duals {
   private static final double LARGEST_DENOMINATOR = 1e10;
   private static final double[] TOLERANCES = {1e-7, 1e-9, 1e-4};
 
+  /** Where no common denominator is found: multiples of all small numbers. */
+  private static final double[] GRIDS = {720_720, 720_720e6};
+
   private final Facts facts;
   private final DoubleArrayList assumptions = new DoubleArrayList();
   private final List<Row> rows = new ArrayList<>();
@@ -70,9 +73,11 @@ final class Duals {
   @Nullable Combination exact(
       List<SparseVector> terms, Predicate<Combination> test, Effort effort) {
     double largest = assumptions.isEmpty() ? 0 : assumptions.max();
-    for (int trial = 0; largest > 0 && trial <= TOLERANCES.length; trial++) {
+    for (int trial = 0; largest > 0 && trial < TOLERANCES.length + GRIDS.length; trial++) {
       double scale =
-          trial < TOLERANCES.length ? scale(1 / largest, TOLERANCES[trial]) : 720_720 / largest;
+          trial < TOLERANCES.length
+              ? scale(1 / largest, TOLERANCES[trial])
+              : GRIDS[trial - TOLERANCES.length] / largest;
       Combination rounded = scale > 0 ? tryScale(scale, terms, test, effort) : null;
       if (rounded != null) {
         return rounded;

@@ -47,6 +47,8 @@ final class Explanation {
     for (Step step : certificate.steps()) {
       if (step instanceof Step.Siphon siphon) {
         siphons.add(siphon.places());
+      } else if (step instanceof Step.Trap trap) {
+        traps.add(trap.places());
       }
     }
     List<String> reasons = new ArrayList<>();

@@ -56,8 +56,17 @@ final class Facts {
       }
     }
     room = 20_000 + net.arcCount();
+    for (SparseVector sum : bounds.monotoneSums()) {
+      Row row = Row.invariant(sum, sum.dot(initial));
+      add(row);
+      for (int i = 0; i < sum.size(); i++) {
+        if (row.bound / sum.value(i) == bounds.bound(sum.index(i))) {
+          bounding[sum.index(i)] = row;
+        }
+      }
+    }
     for (int p = 0; p < initial.length; p++) {
-      bounding[p] = covering.get(bounds.invariantBounding(p).orElse(null));
+      bounding[p] = covering.getOrDefault(bounds.invariantBounding(p).orElse(null), bounding[p]);
       if (net.capacity(p) != Net.UNLIMITED) {
         SparseVector place = SparseVector.of(p, 1);
         Row capacity = new Row(new Fact(Fact.Kind.CAPACITY, place), place, net.capacity(p));

@@ -32,7 +32,7 @@ public final class InvariantProofs {
       CaseSearch search = new CaseSearch(facts, goal, effort);
       long end = effort.spent() + BASE_WORK + 4 * (effort.spent() - start);
       while (!search.isRefuted()) {
-        if (effort.spent() > end || !search.split(null)) {
+        if (effort.spent() > end || !search.split(null, true)) {
           return Optional.empty();
         }
       }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * race. Without a private, writable cache it unpacks into a temporary directory.
  */
 public final class NativeSolver {
-  private static final String FOLDER = "ortools-" + Platform.RESOURCE_PREFIX + "/";
+  static final String FOLDER = "ortools-" + Platform.RESOURCE_PREFIX + "/";
   private static final String LIBRARY = System.mapLibraryName("jniortools");
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");

@@ -40,13 +40,22 @@ final class Program implements AutoCloseable {
   record Optimum(double[] point, Duals duals) {}
 
   private static final double INFINITY = Double.POSITIVE_INFINITY;
-  private static final long SLICE_COST = 50_000_000;
+
+  /** The first slice takes about a tenth of a second; it doubles so many times. */
+  private static final int LONGEST_SLICE = 3;
+
+  private static final long SLICE_COST = 8_000_000;
   private static final int MOST_SLICES = 10_000;
 
   /** Presolving would discard the basis. GLOP counts its time in operations, so runs repeat. */
-  private static final String PARAMETERS =
-      "use_preprocessing:false use_dual_simplex:true allow_simplex_algorithm_change:true"
-          + " initial_basis:NONE change_status_to_imprecise:false max_deterministic_time:0.25";
+  private static final String CAUTIOUS = "use_preprocessing:false change_status_to_imprecise:false";
+
+  /** After a change of objective, the last basis is still feasible. */
+  private static final String PRIMAL = CAUTIOUS + " use_scaling:false";
+
+  /** After a change of bounds, the last basis is still dual feasible, or nearly. */
+  private static final String DUAL =
+      PRIMAL + " use_dual_simplex:true use_dedicated_dual_feasibility_algorithm:false";
 
   private final Facts facts;
   private final Kind kind;
@@ -90,7 +99,6 @@ final class Program implements AutoCloseable {
       objective.setCoefficient(variables[v], 1);
     }
     baseSize = size;
-    solver.setSolverSpecificParametersAsString(PARAMETERS);
   }
 
   private MPConstraint row(SparseVector terms, double lower, double upper) {
@@ -110,7 +118,7 @@ final class Program implements AutoCloseable {
   /** A point that satisfies the assumptions, or null if there is none or the solver fails. */
   double @Nullable [] solve(List<Inequality> assumptions, Effort effort) {
     assume(assumptions);
-    return optimise(effort) && violation.solutionValue() <= CaseSearch.TOLERANCE / 4
+    return optimise(DUAL, effort) && violation.solutionValue() <= CaseSearch.TOLERANCE / 4
         ? point()
         : null;
   }
@@ -128,7 +136,7 @@ final class Program implements AutoCloseable {
       for (int i = 0; i < terms.size(); i++) {
         objective.setCoefficient(variables[terms.index(i)], -(double) terms.value(i));
       }
-      if (!optimise(effort)) {
+      if (!optimise(PRIMAL, effort)) {
         return null;
       }
       Duals duals = duals();
@@ -164,24 +172,37 @@ final class Program implements AutoCloseable {
     }
   }
 
-  /** Solves in slices, between which the effort can pause or stop. */
-  private boolean optimise(Effort effort) {
+  private boolean optimise(String parameters, Effort effort) {
     optimal = false;
-    effort.spend(30 * (size - charged));
+    long unpaid = size - charged;
     charged = size;
+    effort.spend(20 * unpaid);
+    MPSolver.ResultStatus status = solveInSlices(parameters, effort);
+    if (status == MPSolver.ResultStatus.ABNORMAL) {
+      solver.reset();
+      status = solveInSlices(CAUTIOUS, effort);
+    }
+    optimal = status == MPSolver.ResultStatus.OPTIMAL;
+    return optimal;
+  }
+
+  /** Between slices, the effort can pause or stop. */
+  private MPSolver.ResultStatus solveInSlices(String parameters, Effort effort) {
     for (int slice = 0; slice < MOST_SLICES; slice++) {
+      int length = 1 << Math.min(slice, LONGEST_SLICE);
+      solver.setSolverSpecificParametersAsString(
+          parameters + " max_deterministic_time:" + length + "e-1");
       MPSolver.ResultStatus status = solver.solve();
       long iterations = solver.iterations();
       boolean interrupted =
           status == MPSolver.ResultStatus.NOT_SOLVED || status == MPSolver.ResultStatus.FEASIBLE;
-      long work = Math.min(SLICE_COST, iterations * (300 + size / 30));
-      effort.spend(10_000 + 25 * size + (interrupted ? SLICE_COST : work));
-      if (!interrupted || iterations == 0) {
-        optimal = status == MPSolver.ResultStatus.OPTIMAL;
-        break;
+      long work = Math.min(length * SLICE_COST, iterations * (200 + size / 30));
+      effort.spend(4_000 + 8 * size + (interrupted ? length * SLICE_COST : work));
+      if (!interrupted || (iterations == 0 && slice >= LONGEST_SLICE)) {
+        return status;
       }
     }
-    return optimal;
+    return MPSolver.ResultStatus.NOT_SOLVED;
   }
 
   private double[] point() {

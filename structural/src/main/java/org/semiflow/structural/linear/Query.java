@@ -2,6 +2,7 @@ package org.semiflow.structural.linear;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
@@ -19,6 +20,9 @@ import org.semiflow.structural.linear.Program.Kind;
  * add siphons.
  */
 final class Query {
+  /** After so many solves in a row that only moved the violation, all disjunctions are split. */
+  private static final int MOST_EVASIONS = 4;
+
   private final Facts facts;
   private final Function<Kind, Program> programs;
   private final Refinements refinements;
@@ -32,6 +36,8 @@ final class Query {
   private double @Nullable [] marking;
   private int markingCuts;
   private long solveCost;
+  private int evasions;
+  private boolean lastRunFailed;
 
   Query(
       StateEquation owner,
@@ -92,8 +98,7 @@ final class Query {
   private @Nullable Outcome advanceOnRuns() {
     IntArrayList literals = search.atoms.tightest();
     List<Inequality> assumptions = inequalities(literals);
-    double[] point = solve(Kind.SHORT_RUNS, assumptions);
-    point = point == null ? solve(Kind.RUNS, assumptions) : point;
+    double[] point = solveRuns(assumptions);
     if (point == null) {
       return reject(Kind.RUNS, literals, assumptions)
           ? null
@@ -112,6 +117,18 @@ final class Query {
       tokens[p] = Math.round(point[p]);
     }
     return new Outcome.Candidate(firings(point, places), tokens);
+  }
+
+  /** Failures come in series, and only the elastic program explains them, so it then goes first. */
+  private double @Nullable [] solveRuns(List<Inequality> assumptions) {
+    double[] point = solve(lastRunFailed ? Kind.RUNS : Kind.SHORT_RUNS, assumptions);
+    if (point == null && !lastRunFailed) {
+      point = solve(Kind.RUNS, assumptions);
+    } else if (point != null && lastRunFailed) {
+      point = Objects.requireNonNullElse(solve(Kind.SHORT_RUNS, assumptions), point);
+    }
+    lastRunFailed = point == null;
+    return point;
   }
 
   /** The firing counts of a point, rounded up. */
@@ -150,11 +167,18 @@ final class Query {
   /** Keeps splitting by the same point for as long as that is cheaper than a new solve. */
   private boolean split(double[] point) {
     long end = effort.spent() + solveCost;
-    boolean any = false;
-    while (!search.isRefuted() && (!any || effort.spent() < end) && search.split(point)) {
-      any = true;
+    int conflicts = search.conflicts();
+    if (!search.split(point, false)) {
+      return false;
     }
-    return any;
+    boolean all = ++evasions > MOST_EVASIONS;
+    boolean open = true;
+    while (open
+        && !search.isRefuted()
+        && (effort.spent() < end || search.conflicts() == conflicts)) {
+      open = search.split(point, false) || (all && search.split(point, true));
+    }
+    return true;
   }
 
   /** Hands the search the exact reason why the program had no solution, if there is one. */
@@ -168,6 +192,7 @@ final class Query {
     if (sum == null) {
       return false;
     }
+    evasions /= 2;
     IntArrayList core = new IntArrayList();
     LongArrayList weights = new LongArrayList();
     for (int i = 0; i < literals.size(); i++) {
@@ -196,7 +221,7 @@ final class Query {
 
   private boolean addSiphons(double[] point) {
     List<Lemma> lemmas =
-        siphonRounds > 0 ? refinements.siphons(point, search.atoms, effort) : List.of();
+        siphonRounds > 0 ? refinements.lemmas(point, search.atoms, effort) : List.of();
     for (int i = 0; i < lemmas.size() && !search.isRefuted(); i++) {
       search.require(lemmas.get(i));
     }

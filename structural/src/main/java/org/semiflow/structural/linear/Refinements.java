@@ -17,11 +17,23 @@ final class Refinements {
   private final Facts facts;
   private final Net net;
   private final PlaceSets traps;
+  private final BitSet marked = new BitSet();
 
   Refinements(Facts facts) {
     this.facts = facts;
     net = facts.net;
     traps = PlaceSets.traps(net);
+    for (int p = 0; p < net.placeCount(); p++) {
+      marked.set(p, facts.initial[p] > 0);
+    }
+  }
+
+  private BitSet empty(double[] point) {
+    BitSet empty = new BitSet();
+    for (int p = 0; p < net.placeCount(); p++) {
+      empty.set(p, point[p] < 1e-9);
+    }
+    return empty;
   }
 
   /**
@@ -29,15 +41,8 @@ final class Refinements {
    * Safety Properties Using Integer Programming", 2000). Returns whether there was one.
    */
   boolean addTraps(double[] point, Effort effort) {
-    BitSet empty = new BitSet();
-    boolean promising = false;
-    for (int p = 0; p < net.placeCount(); p++) {
-      if (point[p] <= CaseSearch.TOLERANCE / net.placeCount() + 1e-9) {
-        empty.set(p);
-        promising |= facts.initial[p] > 0;
-      }
-    }
-    BitSet largest = promising ? traps.largestWithin(empty, effort) : new BitSet();
+    BitSet empty = empty(point);
+    BitSet largest = empty.intersects(marked) ? traps.largestWithin(empty, effort) : new BitSet();
     BitSet covered = new BitSet();
     int added = 0;
     for (int p = largest.nextSetBit(0); p >= 0; p = largest.nextSetBit(p + 1)) {
@@ -51,16 +56,55 @@ final class Refinements {
     return added > 0;
   }
 
+  /** Lemmas that the point violates because its transitions cannot fire in any order. */
+  List<Lemma> lemmas(double[] point, Atoms atoms, Effort effort) {
+    BitSet fired = new BitSet();
+    for (int t = 0; t < net.transitionCount(); t++) {
+      fired.set(t, point[net.placeCount() + t] > CaseSearch.TOLERANCE);
+    }
+    effort.spend(point.length);
+    List<Lemma> lemmas = firedTraps(empty(point), fired, atoms, effort);
+    lemmas.addAll(siphons(fired, atoms, effort));
+    return lemmas;
+  }
+
+  /**
+   * Lemmas from empty traps of the fired transitions alone, of which none can be the last (Blondin,
+   * Finkel, Haase and Haddad, "Approaching the Coverability Problem Continuously", 2016).
+   */
+  private List<Lemma> firedTraps(BitSet empty, BitSet fired, Atoms atoms, Effort effort) {
+    PlaceSets restricted = traps.restrictedTo(fired);
+    BitSet largest = restricted.largestWithin(empty, effort);
+    List<Lemma> lemmas = new ArrayList<>();
+    BitSet covered = new BitSet();
+    for (int p = largest.nextSetBit(0);
+        p >= 0 && lemmas.size() < TRAPS_AT_ONCE;
+        p = largest.nextSetBit(p + 1)) {
+      if (covered.get(p) || (!marked.get(p) && restricted.keepers(p).isEmpty())) {
+        continue;
+      }
+      BitSet trap = restricted.smallAround(p, largest, effort);
+      covered.or(trap);
+      int[] places = trap.stream().toArray();
+      IntArrayList literals = IntArrayList.newListWith(atoms.literal(SparseVector.ones(places), 0));
+      if (!traps.offenders(places).isEmpty()) {
+        literals.add(atoms.literal(firings(traps.offenders(places)), 0));
+      }
+      if (!trap.intersects(marked)) {
+        literals.add(atoms.literal(firings(traps.keepers(places)), 0) ^ 1);
+      }
+      lemmas.add(new Lemma(literals.toArray(), new Step.Trap(SparseVector.ones(places))));
+    }
+    return lemmas;
+  }
+
   /**
    * Lemmas against transitions that the point fires though none of them can be the first: they wait
    * for an empty siphon, or to read a token that only they supply (after Wimmel and Wolf, "Applying
    * CEGAR to the Petri Net State Equation", 2011).
    */
-  List<Lemma> siphons(double[] point, Atoms atoms, Effort effort) {
-    BitSet stuck = new BitSet();
-    for (int t = 0; t < net.transitionCount(); t++) {
-      stuck.set(t, point[net.placeCount() + t] > CaseSearch.TOLERANCE);
-    }
+  private List<Lemma> siphons(BitSet fired, Atoms atoms, Effort effort) {
+    BitSet stuck = (BitSet) fired.clone();
     BitSet fed = saturate(stuck, effort);
     List<Lemma> lemmas = new ArrayList<>();
     BitSet covered = new BitSet();

@@ -43,7 +43,8 @@ public final class StateEquation implements AutoCloseable {
     }
   }
 
-  private static final int BOUND_TRAP_ROUNDS = 20;
+  /** A bound is final when so many rounds of traps have not lowered it. */
+  private static final int IDLE_TRAP_ROUNDS = 4;
 
   final Facts facts;
   final Refinements refinements;
@@ -93,16 +94,27 @@ public final class StateEquation implements AutoCloseable {
    * program is unbounded, which proves nothing, or if the solver is unavailable.
    */
   public Optional<Bound> upperBound(SparseVector terms, Effort effort) {
+    return maximum(Kind.RUNS, terms, effort);
+  }
+
+  /**
+   * The same from the invariants and traps alone: far cheaper in a net of many transitions, at
+   * times less tight, and without firing counts.
+   */
+  public Optional<Bound> quickUpperBound(SparseVector places, Effort effort) {
+    return maximum(Kind.MARKINGS, places, effort);
+  }
+
+  private Optional<Bound> maximum(Kind kind, SparseVector terms, Effort effort) {
     if (NativeSolver.failure().isPresent()) {
       return Optional.empty();
     }
     tidy();
-    Program program = program(Kind.RUNS);
     Bound best = null;
     try {
       SparseVector primitive = Divisors.primitive(terms);
-      for (int round = 0; round < BOUND_TRAP_ROUNDS; round++) {
-        Program.Optimum optimum = program.maximise(primitive, effort);
+      for (int idle = 0; idle < IDLE_TRAP_ROUNDS; idle++) {
+        Program.Optimum optimum = program(kind).maximise(primitive, effort);
         Combination dual =
             optimum == null
                 ? null
@@ -113,8 +125,7 @@ public final class StateEquation implements AutoCloseable {
         Bound bound = Bound.of(terms, dual, Query.firings(optimum.point(), facts.initial.length));
         if (best == null || bound.value() < best.value()) {
           best = bound;
-        } else {
-          best = new Bound(terms, best.value(), best.certificate(), bound.firings());
+          idle = 0;
         }
         if (!refinements.addTraps(optimum.point(), effort)) {
           break;

@@ -37,6 +37,14 @@ public sealed interface Step {
   record Siphon(SparseVector places) implements Step {}
 
   /**
+   * The mirror image of {@link Siphon}. Call a transition a filler if it always leaves a token in
+   * one of the places, and a drain if it is no filler and decreases or resets one. The assumptions
+   * are that the places end up empty, that no drain fires, and, unless one is marked initially,
+   * that a filler fires.
+   */
+  record Trap(SparseVector places) implements Step {}
+
+  /**
    * A branch: each step covers the runs where its claim is the first to hold, and {@code otherwise}
    * those where none does.
    */

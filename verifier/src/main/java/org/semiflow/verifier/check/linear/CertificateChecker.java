@@ -109,6 +109,9 @@ public final class CertificateChecker {
     if (step instanceof Step.Siphon siphon) {
       return premises.starvation(siphon.places());
     }
+    if (step instanceof Step.Trap trap) {
+      return premises.emptying(trap.places());
+    }
     Step.Cases branch = (Step.Cases) step;
     Set<Claim> claims = new HashSet<>(earlier(branch.otherwise()));
     for (int i = branch.cases().size() - 1; i >= 0; i--) {

@@ -78,6 +78,9 @@ public final class CertificateJson {
     } else if (step instanceof Step.Siphon siphon) {
       json.writeStringField("kind", "siphon");
       writeTerms(siphon.places(), json);
+    } else if (step instanceof Step.Trap trap) {
+      json.writeStringField("kind", "trap");
+      writeTerms(trap.places(), json);
     } else if (step instanceof Step.Cases branch) {
       json.writeStringField("kind", "cases");
       json.writeArrayFieldStart("cases");
@@ -151,6 +154,7 @@ public final class CertificateJson {
       case "farkas" -> farkas(step);
       case "expansion" -> new Step.Expansion(index(step, "part"), index(step, "operand"));
       case "siphon" -> new Step.Siphon(terms(step));
+      case "trap" -> new Step.Trap(terms(step));
       case "cases" ->
           new Step.Cases(
               objects(step, "cases").stream()

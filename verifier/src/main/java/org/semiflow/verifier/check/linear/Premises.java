@@ -19,6 +19,9 @@ import org.semiflow.structural.linear.Fact;
 
 /** What a certificate takes from the net, each piece derived again from the arcs. */
 final class Premises {
+  /** Of a set of places: fillers leave a token in it, and drains may take its last. */
+  private record Traffic(boolean marked, BitSet fillers, BitSet drains) {}
+
   private final Net net;
   private final Effort effort;
 
@@ -74,6 +77,30 @@ final class Premises {
 
   private void requireMarkedTrap(SparseVector trap) {
     Flaw.unless(trap.isNonNegative(), "the trap has a negative weight");
+    Traffic traffic = traffic(trap);
+    Flaw.unless(traffic.marked, "the trap is not marked initially");
+    if (!traffic.drains.isEmpty()) {
+      String name = net.transitions().label(traffic.drains.nextSetBit(0));
+      throw new Flaw("transition '" + name + "' can empty the trap");
+    }
+  }
+
+  /** That places which once had a token end up empty, though no drain fires: no run does that. */
+  Set<Claim> emptying(SparseVector trap) {
+    requireIndices(trap, net.placeCount(), "place");
+    Traffic traffic = traffic(trap);
+    Set<Claim> claims =
+        new HashSet<>(List.of(new Inequality(SparseVector.ones(trap.support()), 0)));
+    if (!traffic.drains.isEmpty()) {
+      claims.add(noneFires(traffic.drains));
+    }
+    if (!traffic.marked) {
+      claims.add(noneFires(traffic.fillers).not());
+    }
+    return claims;
+  }
+
+  private Traffic traffic(SparseVector trap) {
     BitSet draining = new BitSet();
     BitSet marking = new BitSet();
     boolean marked = false;
@@ -90,12 +117,8 @@ final class Premises {
       Arrays.stream(resetters(p).support()).forEach(draining::set);
       effort.spend(5L * (1 + net.effectAt(p).size() + net.needsAt(p).size()));
     }
-    Flaw.unless(marked, "the trap is not marked initially");
     draining.andNot(marking);
-    if (!draining.isEmpty()) {
-      String name = net.transitions().label(draining.nextSetBit(0));
-      throw new Flaw("transition '" + name + "' can empty the trap");
-    }
+    return new Traffic(marked, marking, draining);
   }
 
   /** That a starved transition fires and no feeder does: no run meets both. */

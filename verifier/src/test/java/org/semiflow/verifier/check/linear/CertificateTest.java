@@ -95,7 +95,12 @@ class CertificateTest {
             Optional<Bound> loose = cheap.upperBound(terms);
             loose.ifPresent(bound -> assertTrue(tight.orElseThrow().value() <= bound.value()));
             for (Optional<Bound> found :
-                List.of(tight, loose, equation.boundedness(effort), cheap.boundedness())) {
+                List.of(
+                    tight,
+                    loose,
+                    equation.quickUpperBound(terms, effort),
+                    equation.boundedness(effort),
+                    cheap.boundedness())) {
               found.ifPresent(bound -> assertTrue(graph.maximum(bound.terms()) <= bound.value()));
               found.ifPresent(bound -> assertAccepted(net, bound.excess(), bound.certificate()));
             }
