@@ -94,6 +94,7 @@ class SymmetricNetReaderTest {
       textBlock =
           """
           C | all:C | p(a)=1; p(b)=1; p(c)=1
+          C | numberof(2,dotconstant) | p.dot=2
           C | add(numberof(2,a),predecessor(a),empty:C) | p(a)=2; p(c)=1
           C | subtract(scalarproduct(2,all:C),a,numberof(5,b)) | p(a)=1; p(c)=2
           C | numberof(cardinality(add(a,b)),next(c)) | p(a)=2

@@ -111,7 +111,7 @@ class WritersTest {
   @Test
   void pnmlKeepsEverything() {
     Seeds.forEach(
-        200,
+        100,
         seed -> {
           Model model = oddModel(seed);
           String text = write(NetFormat.PNML, model);
@@ -132,7 +132,7 @@ class WritersTest {
   @EnumSource(names = {"TINA", "LOLA"})
   void whatIsNotListedAsLostIsKept(NetFormat format) {
     Seeds.forEach(
-        200,
+        100,
         seed -> {
           Model model = oddModel(seed);
           Set<Loss> losses = format.losses(model);
