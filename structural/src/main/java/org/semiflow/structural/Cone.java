@@ -1,9 +1,11 @@
 package org.semiflow.structural;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
@@ -21,6 +23,7 @@ import org.semiflow.structural.Elimination.Flow;
 final class Cone {
   private static final int FRUGAL_PAIRS = 400;
   private static final int FRUGAL_PARTNERS = 16;
+  private static final int LONG_RAY = 64;
 
   /** The anchor is an owner that the ray weights positively. */
   private static final class Ray {
@@ -105,6 +108,14 @@ final class Cone {
     boolean frugal =
         prices != null && (crowded || (long) above.size() * below.size() > FRUGAL_PAIRS);
     List<Ray> fresh = new ArrayList<>();
+    if (prices != null
+        && below.size() == 1
+        && above.size() == 1
+        && below.get(0).weights.size() > LONG_RAY) {
+      frugal = true;
+      fresh.add(cutAllForced(combine(below.get(0), above.get(0), column), above.get(0)));
+      above.clear();
+    }
     for (Ray low : below) {
       if (frugal && !above.isEmpty()) {
         fresh.add(bestPartner(low, above, column));
@@ -126,6 +137,37 @@ final class Cone {
       }
       index(ray);
     }
+  }
+
+  /**
+   * Cancels in one pass each entry where only this ray's parent is negative and only one ray is
+   * positive. Cut by cut, a resource that n processes share would cost n squared.
+   */
+  private Ray cutAllForced(Ray low, Ray partner) {
+    SparseVector.Builder supplies = new SparseVector.Builder();
+    Set<Ray> used = new HashSet<>(List.of(partner));
+    for (int i = 0; i < low.weights.size(); i++) {
+      int column = low.weights.index(i);
+      long lack = -low.weights.value(i);
+      if (lack < 0
+          || positives[column] != 1
+          || negatives[column] != 1
+          || partner.weights.get(column) != 0) {
+        continue;
+      }
+      for (Ray high : byColumn.get(column)) {
+        long supply = high.cutOff ? 0 : high.weights.get(column);
+        if (supply > 0 && lack % supply == 0 && used.add(high)) {
+          for (int j = 0; j < high.weights.size(); j++) {
+            supplies.add(
+                high.weights.index(j), Math.multiplyExact(lack / supply, high.weights.value(j)));
+          }
+          effort.spend(4L * high.weights.size());
+        }
+        effort.spend(1);
+      }
+    }
+    return new Ray(Divisors.primitive(low.weights.plus(1, supplies.build())), low.anchor);
   }
 
   /** The combination with the fewest negative entries, and among those the cheapest. */
