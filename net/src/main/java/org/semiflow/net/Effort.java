@@ -54,6 +54,11 @@ public abstract class Effort {
     }
   }
 
+  /** Says that there is nothing to do until another computation has made progress. */
+  public void idle() {
+    spend(STRIDE);
+  }
+
   /** The work reported so far. */
   public final long spent() {
     return spent;
@@ -76,6 +81,11 @@ public abstract class Effort {
             if (spent() > limit) {
               throw exhausted;
             }
+          }
+
+          @Override
+          public void idle() {
+            outer.idle();
           }
 
           @Override

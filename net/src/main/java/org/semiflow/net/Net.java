@@ -156,6 +156,11 @@ public final class Net {
     return initial[place];
   }
 
+  /** The sum of all places. */
+  public SparseVector allTokens() {
+    return SparseVector.ones(IntStream.range(0, initial.length).toArray());
+  }
+
   /** The most tokens that a place accepts, or {@link #UNLIMITED}. */
   public long capacity(int place) {
     return capacities[place];

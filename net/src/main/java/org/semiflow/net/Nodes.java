@@ -53,6 +53,16 @@ public final class Nodes {
     return index().byName.getOrDefault(name, List.of()).size() == 1 ? name : ids[node];
   }
 
+  /** What to call one node, or the copies of a coloured one. */
+  public String label(int[] members) {
+    for (Group group : folded) {
+      if (Arrays.equals(group.members, members)) {
+        return group.name;
+      }
+    }
+    return Arrays.stream(members).mapToObj(this::label).collect(Collectors.joining(" or "));
+  }
+
   /** Whether these nodes are the unfolding of coloured ones. */
   public boolean isUnfolded() {
     return !folded.isEmpty();

@@ -132,6 +132,7 @@ public final class BreadthFirstSearch {
       edges += expander.edges;
       expander.stored = 0;
       expander.edges = 0;
+      expander.inspected = 0;
     }
     observer.progress(stored, edges);
     effort.spend(20 + work / threads);
@@ -149,7 +150,8 @@ public final class BreadthFirstSearch {
   }
 
   private long work(Expander expander) {
-    return (expander.edges + expander.stored) * (1 + widening.layout().words() / 3);
+    return (expander.edges + expander.stored) * (1 + widening.layout().words() / 3)
+        + expander.inspected * (observer.cost() + reduction.cost());
   }
 
   private void repair() {
@@ -178,7 +180,7 @@ public final class BreadthFirstSearch {
     if (frontier.keepsTrail() && !pumped) {
       int[] run = reduction.lift(Trace.of(frontier.path(node))).prefix();
       Optional<Trace> pump =
-          PumpSearch.along(widening.layout().net(), run, 1000 + stored / 2, effort);
+          PumpSearch.along(widening.layout().net(), run, growth -> true, 1000 + stored / 2, effort);
       pumped = pump.isPresent();
       abandoned = pumped && !observer.pumped(pump.get());
     }

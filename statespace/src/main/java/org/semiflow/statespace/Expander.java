@@ -2,6 +2,7 @@ package org.semiflow.statespace;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.packed.Layout;
@@ -35,6 +36,7 @@ final class Expander implements Observer.Visit {
   // What this thread has done since the search last collected it.
   long stored;
   long edges;
+  long inspected;
   @Nullable Overflow overflow;
 
   Expander(
@@ -89,6 +91,7 @@ final class Expander implements Observer.Visit {
       degree = successors.select(source, at, selected);
       if (position == block.inspected) {
         block.inspected++;
+        inspected++;
         inspector.accept(this);
       }
       if (count + degree > fresh.length) {
@@ -160,7 +163,8 @@ final class Expander implements Observer.Visit {
   }
 
   @Override
-  public Trace trace() {
-    return reduction.lift(Trace.of(frontier.path(node())));
+  public Supplier<Trace> trace() {
+    long node = node();
+    return () -> reduction.lift(Trace.of(frontier.path(node)));
   }
 }

@@ -146,7 +146,7 @@ final class LazyGraph implements StateGraph {
   private void expand(int state) {
     widening.tuneIfDue(size);
     int count = successors.select(page(state), offset(state), selected);
-    effort.spend(4 + count * (4L + words / 2));
+    effort.spend(4 + reduction.cost() + count * (4L + words / 2));
     if (edges + count > targets.length) {
       int length = grown(edges + count, 2 * Integer.BYTES);
       targets = Arrays.copyOf(targets, length);

@@ -1,6 +1,7 @@
 package org.semiflow.statespace;
 
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.packed.Layout;
 
@@ -20,8 +21,8 @@ public interface Observer {
     /** How many transitions the search fires from the marking; 0 only if it is dead. */
     int degree();
 
-    /** A shortest run to the marking, in a search that keeps traces. */
-    Trace trace();
+    /** A shortest run to the marking, in a search that keeps traces. It can be asked for later. */
+    Supplier<Trace> trace();
   }
 
   /**
@@ -37,6 +38,11 @@ public interface Observer {
 
   /** Hears that the search starts again, and will show the markings so far once more. */
   default void restarted() {}
+
+  /** The units of effort that inspecting a marking takes, where that is more than a few. */
+  default int cost() {
+    return 0;
+  }
 
   /** Whether the search may stop. */
   default boolean isSatisfied() {

@@ -2,6 +2,7 @@ package org.semiflow.statespace;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Pump;
@@ -17,8 +18,9 @@ public final class PumpSearch {
 
   private PumpSearch() {}
 
-  /** A pump within the run, if one is found in about {@code steps} steps. */
-  public static Optional<Trace> along(Net net, int[] run, long steps, Effort effort) {
+  /** A pump within the run whose growth is wanted, if one is found in about {@code steps} steps. */
+  public static Optional<Trace> along(
+      Net net, int[] run, Predicate<long[]> wanted, long steps, Effort effort) {
     long[] gain = new long[net.placeCount()];
     long left = steps;
     int alarms = 0;
@@ -34,7 +36,7 @@ public final class PumpSearch {
           losing += (after < 0 ? 1 : 0) - (before < 0 ? 1 : 0);
           gaining += (after > 0 ? 1 : 0) - (before > 0 ? 1 : 0);
         }
-        if (losing == 0 && gaining > 0) {
+        if (losing == 0 && gaining > 0 && wanted.test(gain)) {
           Trace pump = new Trace(Arrays.copyOf(run, start), Arrays.copyOfRange(run, start, end));
           if (!Pump.growth(net, pump).isZero()) {
             return Optional.of(pump);

@@ -11,6 +11,11 @@ public interface Reduction {
   /** A wrapper for one thread. It is asked for again whenever the layout changes. */
   Successors wrap(PackedNet net, Successors successors);
 
+  /** The units of effort that the wrapper adds for each marking, on average. */
+  default int cost() {
+    return 0;
+  }
+
   /** Turns the transitions that the wrapper fired into a run of the net. */
   default Trace lift(Trace trace) {
     return trace;

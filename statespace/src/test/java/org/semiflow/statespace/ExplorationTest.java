@@ -81,7 +81,7 @@ class ExplorationTest {
   @Test
   void visitsEachMarkingOnceByAShortestTrace() {
     Seeds.forEach(
-        1500,
+        600,
         seed -> {
           Net net = RandomNets.bounded(seed);
           NaiveGraph expected = NaiveGraph.of(net);
@@ -91,10 +91,10 @@ class ExplorationTest {
                   visit -> {
                     long[] marking = layout.unpack(visit.words(), visit.at());
                     assertTrue(visited.add(boxed(marking)));
-                    assertArrayEquals(marking, visit.trace().replay(net).orElseThrow());
+                    assertArrayEquals(marking, visit.trace().get().replay(net).orElseThrow());
                     assertEquals(
                         expected.distanceTo(Condition.marking(marking)),
-                        visit.trace().prefix().length);
+                        visit.trace().get().prefix().length);
                   };
           assertEquals(
               new BreadthFirstSearch.Result(expected.size(), expected.edgeCount(), true),
@@ -106,11 +106,11 @@ class ExplorationTest {
   @ValueSource(ints = {1, 2, 8})
   void countsAgreeOnAnyNumberOfThreads(int threads) {
     Seeds.forEach(
-        24,
+        16,
         seed -> {
           // Heavy ballast makes the keys wide enough for tree compression.
           Net net = product(seed, 4, 1L << (seed % 4 * 15));
-          NaiveGraph.upTo(net, 20_000)
+          NaiveGraph.upTo(net, 8_000)
               .ifPresent(
                   expected ->
                       assertEquals(

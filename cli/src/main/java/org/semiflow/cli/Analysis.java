@@ -1,0 +1,97 @@
+package org.semiflow.cli;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.verifier.Options;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.Result;
+import org.semiflow.verifier.Verification;
+import picocli.CommandLine.Option;
+
+/** The options that every analysis takes. */
+final class Analysis {
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up after this long.")
+  double timeout = Double.POSITIVE_INFINITY;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Cores to use (default: all).")
+  int threads = Runtime.getRuntime().availableProcessors();
+
+  /** The launcher sizes the heap by it, before Java starts. */
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "Memory to use, such as 512m or 8g (default: most).")
+  String memory = "";
+
+  @Option(names = "--seed", paramLabel = "N", description = "Seed for random choices.")
+  long seed;
+
+  /** The time that is left of the timeout, if there is one. */
+  Optional<Duration> timeLeft(Console console) {
+    if (!(timeout > 0)) {
+      throw new InputException("--timeout must be more than 0 seconds");
+    }
+    return timeout > 1e9
+        ? Optional.empty()
+        : Optional.of(
+            Duration.ofNanos((long) (timeout * 1e9) - (System.nanoTime() - console.start)));
+  }
+
+  Options options(Console console) {
+    if (threads < 1 || threads > 4096) {
+      throw new InputException("--threads must be between 1 and 4096");
+    }
+    Options options = Options.defaults().withThreads(threads).withSeed(seed);
+    return timeLeft(console).map(options::withTimeout).orElse(options);
+  }
+
+  /**
+   * A meter for work on this thread, which throws {@link Effort.Stopped} at the timeout or Ctrl-C.
+   */
+  Effort effort(Console console) {
+    long deadline =
+        timeLeft(console).map(left -> System.nanoTime() + left.toNanos()).orElse(Long.MAX_VALUE);
+    AtomicBoolean interrupted = new AtomicBoolean();
+    console.onInterrupt(() -> interrupted.set(true));
+    return new Effort() {
+      @Override
+      protected void checkpoint(long units) {
+        if (interrupted.get() || System.nanoTime() > deadline) {
+          throw new Stopped();
+        }
+      }
+    };
+  }
+
+  /** Runs a verification with a progress line, until it ends or is interrupted. */
+  static List<Result> verify(
+      Model model, List<Property> properties, Options options, ProgressLine progress) {
+    try (progress) {
+      Verification verification =
+          new Verification(model, properties, options.withProgress(progress));
+      progress.console().onInterrupt(verification::stop);
+      progress.start(properties.size());
+      return verification.run(result -> progress.decided());
+    }
+  }
+
+  /** Why a command could not finish. */
+  static String describe(Throwable limit) {
+    if (limit instanceof OutOfMemoryError) {
+      return "memory ran out; --memory gives more";
+    } else if (limit instanceof ArithmeticException) {
+      return "a number grew too large: " + limit.getMessage();
+    }
+    return limit instanceof Effort.Stopped
+        ? "time ran out, or the run was interrupted"
+        : String.valueOf(limit.getMessage());
+  }
+}

@@ -1,0 +1,138 @@
+package org.semiflow.cli;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.util.Arrays;
+import java.util.List;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Spelling;
+import org.semiflow.net.coloured.TooLargeException;
+import picocli.CommandLine;
+
+/** Picks the subcommand, and turns failures into messages and exit statuses. */
+@CommandLine.Command(
+    name = "semiflow",
+    description = "Verifies Petri nets, and says why.",
+    footer =
+        "%nExit status: 0 done, 1 violated, 2 bad usage or input, 3 unknown, 4 internal error.")
+public final class Main {
+  private static final List<String> COMMANDS = List.of("check", "info", "states", "mcc");
+  private static final long WIND_UP_MILLIS = 5000;
+
+  private Main() {}
+
+  /** Only the command that runs is loaded: reflecting on all of them would slow every start. */
+  private static Command command(String name) {
+    return switch (name) {
+      case "check" -> new CheckCommand();
+      case "info" -> new InfoCommand();
+      case "states" -> new StatesCommand();
+      case "mcc" -> new MccCommand();
+      default ->
+          throw new InputException(
+              "unknown command '"
+                  + name
+                  + "'; "
+                  + Spelling.nearest(name, COMMANDS)
+                      .map(near -> "did you mean '" + near + "'?")
+                      .orElse("try --help"));
+    };
+  }
+
+  public static void main(String[] args) {
+    Console console =
+        new Console(
+            writer(FileDescriptor.out),
+            writer(FileDescriptor.err),
+            Boolean.getBoolean("semiflow.terminal"),
+            System.nanoTime());
+    Thread main = Thread.currentThread();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> windUp(console, main)));
+    // Halting spares the wait for engines that are still unwinding.
+    Runtime.getRuntime().halt(run(args, console));
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(
+            new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8)));
+  }
+
+  private static void windUp(Console console, Thread main) {
+    try {
+      if (console.interrupt()) {
+        main.join(WIND_UP_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  static int run(String[] args, Console console) {
+    try {
+      int status = dispatch(args, console);
+      if (console.out.checkError()) {
+        throw new IOException("standard output could not be written");
+      }
+      return status;
+    } catch (CommandLine.ParameterException e) {
+      console.err.println("semiflow: " + e.getMessage());
+      CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err);
+      console.err.println("Try 'semiflow " + args[0] + " --help'.");
+      return Status.BAD_INPUT;
+    } catch (InputException | IOException | UncheckedIOException | InvalidPathException e) {
+      console.err.println("semiflow: " + e.getMessage());
+      return Status.BAD_INPUT;
+    } catch (OutOfMemoryError | ArithmeticException | TooLargeException | Effort.Stopped limit) {
+      console.err.println("semiflow: " + Analysis.describe(limit));
+      return Status.UNKNOWN;
+    } catch (RuntimeException | StackOverflowError | AssertionError defect) {
+      console.err.println("semiflow: internal error; please report it with this text and the net");
+      defect.printStackTrace(console.err);
+      return Status.INTERNAL_ERROR;
+    } finally {
+      console.out.flush();
+      console.err.flush();
+    }
+  }
+
+  private static int dispatch(String[] args, Console console) throws IOException {
+    String first = args.length == 0 ? "" : args[0];
+    if (first.equals("--version")) {
+      console.out.println("semiflow " + Main.class.getPackage().getImplementationVersion());
+      return Status.DONE;
+    }
+    if (List.of("", "help", "--help", "-h").contains(first)) {
+      CommandLine all = new CommandLine(new Main());
+      COMMANDS.forEach(name -> all.addSubcommand(name, command(name)));
+      all.usage(first.isEmpty() ? console.err : console.out);
+      return first.isEmpty() ? Status.BAD_INPUT : Status.DONE;
+    }
+    Command command = command(first);
+    CommandLine line =
+        new CommandLine(command)
+            .setCommandName("semiflow " + first)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true);
+    line.getCommandSpec()
+        .addOption(
+            CommandLine.Model.OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Show this help.")
+                .build());
+    line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true).width(100);
+    if (line.parseArgs(Arrays.copyOfRange(args, 1, args.length)).isUsageHelpRequested()) {
+      line.usage(console.out);
+      return Status.DONE;
+    }
+    return command.run(console);
+  }
+}

@@ -1,0 +1,86 @@
+package org.semiflow.cli;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.semiflow.cli.text.Words;
+import org.semiflow.logic.engine.Job;
+
+/** One line on a terminal that says how a long run is getting on. In a pipe it prints nothing. */
+final class ProgressLine implements Job.Progress, AutoCloseable {
+  private static final long PERIOD_NANOS = 500_000_000;
+  private static final String ERASE = "\r\033[K";
+
+  private final Console console;
+  private final AtomicInteger decided = new AtomicInteger();
+  private volatile long markings;
+  private volatile long edges;
+  private boolean shown;
+  private boolean closed;
+
+  ProgressLine(Console console) {
+    this.console = console;
+  }
+
+  Console console() {
+    return console;
+  }
+
+  void start(int properties) {
+    if (console.interactive) {
+      Thread ticker =
+          new Thread(
+              () -> {
+                do {
+                  LockSupport.parkNanos(PERIOD_NANOS);
+                } while (show(properties));
+              },
+              "semiflow-progress");
+      ticker.setDaemon(true);
+      ticker.start();
+    }
+  }
+
+  void decided() {
+    decided.incrementAndGet();
+  }
+
+  @Override
+  public void searched(long markingsSoFar, long edgesSoFar) {
+    if (markingsSoFar >= markings) {
+      markings = markingsSoFar;
+      edges = edgesSoFar;
+    }
+  }
+
+  /** The markings that the largest search has stored. */
+  long markings() {
+    return markings;
+  }
+
+  long edges() {
+    return edges;
+  }
+
+  private synchronized boolean show(int properties) {
+    if (!closed) {
+      shown = true;
+      String verdicts =
+          properties > 1 ? ", " + decided.get() + " of " + properties + " decided" : "";
+      console.err.print(
+          ERASE
+              + (System.nanoTime() - console.start) / 1_000_000_000
+              + " s, "
+              + Words.count(markings, "marking")
+              + verdicts);
+      console.err.flush();
+    }
+    return !closed;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    console.err.print(shown ? ERASE : "");
+    console.err.flush();
+  }
+}

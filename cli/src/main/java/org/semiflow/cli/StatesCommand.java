@@ -1,0 +1,114 @@
+package org.semiflow.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
+import org.semiflow.cli.text.Json;
+import org.semiflow.cli.text.Reasons;
+import org.semiflow.cli.text.Words;
+import org.semiflow.logic.engine.Counts;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.verifier.Options;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.Result;
+import org.semiflow.verifier.Verdict;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(description = "Count the reachable markings and the edges between them.")
+final class StatesCommand implements Command {
+  private static final List<String> ENGINES = List.of("explicit");
+
+  @Mixin NetArgument net = new NetArgument();
+
+  @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description =
+          "explicit stores every marking of the net as given. By default, whichever finishes first.")
+  String engine = "";
+
+  @Mixin Analysis analysis = new Analysis();
+
+  @Override
+  public int run(Console console) throws IOException {
+    if (!engine.isEmpty() && !ENGINES.contains(engine)) {
+      throw new InputException(
+          "no engine is named '" + engine + "'; there are: " + String.join(", ", ENGINES));
+    }
+    Model model = net.read();
+    Options options =
+        analysis
+            .options(console)
+            .withExplain(false)
+            .withTechniques(name -> engine.isEmpty() || name.equals(engine));
+    ProgressLine progress = new ProgressLine(console);
+    Result result =
+        Analysis.verify(model, List.of(Property.of(Property.Kind.STATES)), options, progress)
+            .get(0);
+    if (analysis.json) {
+      Json.print(console.out, json -> write(json, result, progress));
+    } else {
+      print(console.out, model, result, progress);
+    }
+    return result.decision().isPresent() ? Status.DONE : Status.UNKNOWN;
+  }
+
+  private static Optional<Counts> counts(Result result) {
+    return result.decision().map(decision -> decision.answer().counts());
+  }
+
+  /** An unfinished search gives what it has seen, which is less than there is. */
+  private static void write(JsonGenerator json, Result result, ProgressLine progress)
+      throws IOException {
+    Counts counts = counts(result).orElse(null);
+    boolean infinite = result.verdict() == Verdict.VIOLATED;
+    json.writeStringField(
+        "states",
+        counts != null
+            ? counts.states().toString()
+            : infinite ? "inf" : Long.toString(progress.markings()));
+    json.writeStringField(
+        "edges",
+        counts != null
+            ? counts.edges().toString()
+            : infinite ? "inf" : Long.toString(progress.edges()));
+    json.writeStringField(
+        "stored", counts != null ? counts.stored().toString() : Long.toString(progress.markings()));
+    json.writeBooleanField("complete", result.decision().isPresent());
+    Result.Decision decision = result.decision().orElse(null);
+    if (decision == null) {
+      json.writeStringField("reason", Reasons.of(result).headline());
+      return;
+    }
+    json.writeStringField("technique", decision.answer().technique());
+    if (decision.answer().evidence() instanceof Evidence.Run pump) {
+      json.writeFieldName("trace");
+      Json.trace(json, decision.net(), pump.trace());
+    }
+  }
+
+  private static void print(PrintWriter out, Model model, Result result, ProgressLine progress) {
+    Counts counts = counts(result).orElse(null);
+    Reasons reasons = Reasons.of(result);
+    out.print(Words.plain(model.name()) + ": ");
+    if (counts != null) {
+      out.println(
+          Words.count(counts.states(), "marking") + ", " + Words.count(counts.edges(), "edge"));
+    } else if (result.verdict() == Verdict.VIOLATED) {
+      out.println("infinitely many markings, as " + Words.plain(reasons.headline()));
+      reasons.details().forEach(line -> out.println("  " + Words.plain(line)));
+    } else {
+      out.println(
+          "unknown, as "
+              + reasons.headline()
+              + "; at least "
+              + Words.count(progress.markings(), "marking"));
+    }
+  }
+}

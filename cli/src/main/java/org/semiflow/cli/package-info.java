@@ -1,0 +1,5 @@
+/** The command line: arguments in, text and JSON out. The only code that prints. */
+@NullMarked
+package org.semiflow.cli;
+
+import org.jspecify.annotations.NullMarked;

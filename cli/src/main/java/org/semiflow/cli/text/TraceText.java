@@ -1,0 +1,166 @@
+package org.semiflow.cli.text;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.semiflow.net.ArcKind;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.net.Trace;
+
+/** Runs and markings in the net's own names. */
+public final class TraceText {
+  private static final int MOST_LINES = 200;
+  private static final int MOST_STUCK = 8;
+
+  private final Net net;
+
+  public TraceText(Net net) {
+    this.net = net;
+  }
+
+  /** A numbered line for each step, with the tokens it moves. Repeats share a line. */
+  public List<String> steps(Trace trace) {
+    int[] steps = trace.steps();
+    int nameWidth =
+        Math.min(
+            40,
+            Arrays.stream(steps)
+                .distinct()
+                .map(t -> net.transitions().label(t).length())
+                .max()
+                .orElse(0));
+    int numberWidth = Integer.toString(steps.length).length();
+    List<Integer> starts = new ArrayList<>();
+    for (int i = 0; i < steps.length; i++) {
+      if (i == 0 || i == trace.prefix().length || steps[i] != steps[i - 1]) {
+        starts.add(i);
+      }
+    }
+    starts.add(steps.length);
+    List<String> lines = new ArrayList<>();
+    for (int line = 0; line < starts.size() - 1; line++) {
+      int i = starts.get(line);
+      if (i == trace.prefix().length) {
+        lines.add("then again and again:");
+      }
+      if (line < MOST_LINES / 2 || line >= starts.size() - 1 - MOST_LINES / 2) {
+        String name = net.transitions().label(steps[i]);
+        int repeats = starts.get(line + 1) - i;
+        lines.add(
+            " ".repeat(numberWidth - Integer.toString(i + 1).length())
+                + (i + 1)
+                + "  "
+                + name
+                + " ".repeat(Math.max(0, nameWidth - name.length()))
+                + "  "
+                + changes(steps[i])
+                + (repeats > 1 ? "  (" + Words.count(repeats, "time") + ")" : ""));
+      } else if (line == MOST_LINES / 2) {
+        lines.add("... (--json has every step)");
+      }
+    }
+    return lines;
+  }
+
+  private String changes(int transition) {
+    List<String> changes = new ArrayList<>();
+    SparseVector effect = net.effect(transition);
+    for (int place : net.resets(transition).support()) {
+      changes.add("empties " + net.places().label(place));
+    }
+    for (int sign : new int[] {-1, 1}) {
+      for (int i = 0; i < effect.size(); i++) {
+        if (Long.signum(effect.value(i)) == sign) {
+          changes.add((sign < 0 ? "-" : "+") + tokens(effect.index(i), sign * effect.value(i)));
+        }
+      }
+    }
+    return String.join(" ", changes.subList(0, Math.min(12, changes.size())))
+        + (changes.size() > 12 ? " ..." : "");
+  }
+
+  /** Such as {@code p} or {@code 2*p}. */
+  private String tokens(int place, long count) {
+    return (count == 1 ? "" : count + "*") + net.places().label(place);
+  }
+
+  /** The marked places among those that the filter accepts. */
+  public String marking(long[] marking, IntPredicate shown) {
+    List<String> marked =
+        IntStream.range(0, marking.length)
+            .filter(p -> marking[p] > 0 && shown.test(p))
+            .mapToObj(p -> tokens(p, marking[p]))
+            .toList();
+    return marked.isEmpty() ? "nothing" : Words.list(marked);
+  }
+
+  /** What each transition lacks in a dead marking; those that are nearest to firing come first. */
+  public List<String> stuck(long[] marking) {
+    List<Integer> partlyReady =
+        IntStream.range(0, net.transitionCount())
+            .filter(
+                t ->
+                    Arrays.stream(net.needs(t).support()).anyMatch(place -> marking[place] > 0)
+                        || !net.limits(t).isZero())
+            .boxed()
+            .sorted(Comparator.comparingInt(t -> obstacles(marking, t).size()))
+            .toList();
+    List<Integer> shown =
+        partlyReady.isEmpty()
+            ? IntStream.range(0, net.transitionCount()).boxed().toList()
+            : partlyReady;
+    List<String> lines = new ArrayList<>();
+    for (int t : shown.subList(0, Math.min(MOST_STUCK, shown.size()))) {
+      lines.add("stuck: " + net.transitions().label(t) + " " + Words.list(obstacles(marking, t)));
+    }
+    if (shown.size() > MOST_STUCK) {
+      lines.add("stuck: " + Words.count(shown.size() - MOST_STUCK, "more transition"));
+    }
+    return lines;
+  }
+
+  private List<String> obstacles(long[] marking, int t) {
+    List<String> obstacles = new ArrayList<>();
+    for (int place : net.needs(t).support()) {
+      if (marking[place] < net.needs(t).get(place)) {
+        obstacles.add(
+            "lacks "
+                + tokens(place, net.needs(t).get(place) - marking[place])
+                + holder(marking, place));
+      }
+    }
+    for (int place : net.limits(t).support()) {
+      if (marking[place] >= net.limits(t).get(place)) {
+        long inhibitor = net.arcs(ArcKind.INHIBITOR, t).get(place);
+        obstacles.add(
+            (inhibitor > 0 && marking[place] >= inhibitor ? "is inhibited by " : "has no room in ")
+                + net.places().label(place));
+      }
+    }
+    return obstacles;
+  }
+
+  /** Names the holder of a resource: the one marked place that is entered only by taking it. */
+  private String holder(long[] marking, int resource) {
+    if (net.initialTokens(resource) == 0 || net.effectAt(resource).size() > 1000) {
+      return "";
+    }
+    int[] holders =
+        Arrays.stream(net.effectAt(resource).support())
+            .filter(t -> net.effect(t).get(resource) < 0)
+            .flatMap(t -> Arrays.stream(net.outputs(t).support()))
+            .distinct()
+            .filter(place -> marking[place] > 0 && net.initialTokens(place) == 0)
+            .filter(
+                place ->
+                    Arrays.stream(net.effectAt(place).support())
+                        .allMatch(
+                            t -> net.effect(t).get(place) < 0 || net.effect(t).get(resource) < 0))
+            .toArray();
+    return holders.length == 1 ? ", which " + net.places().label(holders[0]) + " holds" : "";
+  }
+}

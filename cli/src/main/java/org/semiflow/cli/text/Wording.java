@@ -1,0 +1,194 @@
+package org.semiflow.cli.text;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.semiflow.logic.Formulas;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Net;
+import org.semiflow.net.Nodes;
+import org.semiflow.net.Pump;
+import org.semiflow.net.SparseVector;
+import org.semiflow.net.Trace;
+import org.semiflow.verifier.Property;
+
+/** Puts evidence about one net into words that suit the kind of property. */
+final class Wording {
+  private static final int LONGEST_CONDITION = 120;
+
+  private final Net net;
+  private final Property.Kind kind;
+  private final TraceText text;
+
+  Wording(Net net, Property.Kind kind) {
+    this.net = net;
+    this.kind = kind;
+    text = new TraceText(net);
+  }
+
+  Reasons explain(Question question, Answer answer) {
+    Evidence evidence = answer.evidence();
+    if (evidence instanceof Evidence.Run run) {
+      return run(question, run.trace());
+    } else if (evidence instanceof Evidence.Runs) {
+      return Reasons.line(
+          kind == Property.Kind.STABLE
+              ? "each place was seen to change"
+              : "each transition was seen to be enabled");
+    } else if (evidence instanceof Evidence.Parts parts) {
+      return parts(question, answer, parts.findings());
+    } else if (evidence instanceof Evidence.PointOfNoReturn point) {
+      String headline =
+          point.lost() + " " + after(point.trace()) + ", by a search of " + point.covered();
+      return new Reasons(headline, withEnd(point.trace(), place -> true));
+    } else if (evidence instanceof Evidence.Reduced reduced) {
+      String size =
+          Words.count(reduced.net().placeCount(), "place")
+              + " and "
+              + Words.count(reduced.net().transitionCount(), "transition");
+      return Reasons.line(basis(reduced) + ", in the net reduced to " + size);
+    }
+    return Reasons.line(basis(evidence));
+  }
+
+  /** What a proof rests on, as a phrase. */
+  private String basis(Evidence evidence) {
+    if (evidence instanceof Evidence.Linear linear) {
+      return linear.certificate().explain(net);
+    } else if (evidence instanceof Evidence.Search search) {
+      return "by a search of " + search.covered();
+    } else if (evidence instanceof Evidence.Argument argument) {
+      return argument.reason();
+    } else if (evidence instanceof Evidence.Reduced reduced) {
+      return new Wording(reduced.net(), kind).basis(reduced.inner());
+    } else if (evidence instanceof Evidence.Parts parts) {
+      return basis(parts.findings().get(parts.findings().size() - 1).answer().evidence());
+    }
+    return "by a run";
+  }
+
+  private Reasons run(Question question, Trace trace) {
+    if (question instanceof Question.Deadlock) {
+      List<String> details = withEnd(trace, place -> true);
+      details.addAll(text.stuck(end(trace)));
+      return new Reasons(
+          trace.prefix().length == 0
+              ? "the initial marking is dead"
+              : "a dead marking is reached in " + Words.count(trace.prefix().length, "step"),
+          details);
+    } else if (question instanceof Question.Reach reach) {
+      long[] end = end(trace);
+      BitSet support = reach.target().support();
+      return switch (kind) {
+        case MUTEX ->
+            new Reasons(
+                text.marking(end, support::get) + " at once " + after(trace), text.steps(trace));
+        case SAFE -> new Reasons(overfull(end) + " " + after(trace), text.steps(trace));
+        default ->
+            new Reasons(
+                condition(reach.target()) + " " + after(trace), withEnd(trace, support::get));
+      };
+    } else if (question instanceof Question.Ltl) {
+      return new Reasons(
+          trace.loop().length > 0
+              ? "this run violates it"
+              : "every run that begins like this violates it",
+          text.steps(trace));
+    }
+    SparseVector growth = Pump.growth(net, trace);
+    List<String> growing = Arrays.stream(growth.support()).mapToObj(net.places()::label).toList();
+    return new Reasons(
+        Words.list(growing) + (growing.size() == 1 ? " grows" : " grow") + " without bound",
+        text.steps(trace));
+  }
+
+  private Reasons parts(Question question, Answer answer, List<Evidence.Finding> parts) {
+    Evidence.Finding last = parts.get(parts.size() - 1);
+    Reasons inner = explain(last.question(), last.answer());
+    if (question instanceof Question.Maximum && answer.yes()) {
+      return inner.after(answer.value() + ", which is reached; no more, ");
+    } else if (question instanceof Question.Bounded
+        && last.question() instanceof Question.Reach reach
+        && reach.target() instanceof Condition.AtMost excess) {
+      return inner.after("at most " + Words.count(-excess.bound() - 1, "token") + " in all, ");
+    } else if (question instanceof Question.ReachEach each
+        && last.question() instanceof Question.Reach reach) {
+      return inner.after(culprit(each.targets(), reach.target()));
+    } else if (last.question() instanceof Question.Deadlock && last.answer().yes()) {
+      return inner.after("the net can deadlock: ");
+    } else if (question instanceof Question.Live live
+        && last.question() instanceof Question.ReachEach
+        && live.groups().size() != net.transitions().groups().size()) {
+      return new Wording(net, Property.Kind.CTL).explain(last.question(), last.answer());
+    } else if (parts.size() > 1) {
+      List<String> details = new ArrayList<>();
+      for (Evidence.Finding part : parts) {
+        Reasons each = part(part);
+        details.add("- " + each.headline());
+        each.details().forEach(line -> details.add("  " + line));
+      }
+      return new Reasons("by these findings:", details);
+    }
+    return part(last);
+  }
+
+  private Reasons part(Evidence.Finding part) {
+    Reasons reasons = explain(part.question(), part.answer());
+    boolean unreachable = part.question() instanceof Question.Reach && !part.answer().yes();
+    return unreachable
+        ? reasons.after("never " + condition(((Question.Reach) part.question()).target()) + ", ")
+        : reasons;
+  }
+
+  /** Names the node whose target is out of reach. */
+  private String culprit(List<Condition> targets, Condition unreachable) {
+    Nodes nodes = kind == Property.Kind.STABLE ? net.places() : net.transitions();
+    if (kind == Property.Kind.CTL || targets.size() != nodes.groups().size()) {
+      return "never " + condition(unreachable) + ", ";
+    }
+    Nodes.Group group = nodes.groups().get(targets.indexOf(unreachable));
+    String name = nodes.isUnfolded() ? group.name() : nodes.label(group.members()[0]);
+    return name + (kind == Property.Kind.STABLE ? " never changes, " : " can never fire, ");
+  }
+
+  private String overfull(long[] marking) {
+    for (Nodes.Group group : net.places().groups()) {
+      long tokens = SparseVector.ones(group.members()).dot(marking);
+      if (tokens > 1) {
+        return (net.places().isUnfolded() ? group.name() : net.places().label(group.members()[0]))
+            + " holds "
+            + tokens
+            + " tokens";
+      }
+    }
+    throw new IllegalStateException("the marking is safe");
+  }
+
+  private String condition(Condition condition) {
+    String whole = Formulas.format(condition, net);
+    return whole.length() > LONGEST_CONDITION
+        ? whole.substring(0, LONGEST_CONDITION) + " ..."
+        : whole;
+  }
+
+  private long[] end(Trace trace) {
+    return trace.replay(net).orElseThrow();
+  }
+
+  private List<String> withEnd(Trace trace, IntPredicate shown) {
+    List<String> lines = text.steps(trace);
+    lines.add("marked: " + text.marking(end(trace), shown));
+    return lines;
+  }
+
+  private static String after(Trace trace) {
+    return trace.prefix().length == 0
+        ? "in the initial marking"
+        : "after " + Words.count(trace.prefix().length, "step");
+  }
+}

@@ -1,0 +1,63 @@
+package org.semiflow.logic.engine;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.statespace.packed.Layout;
+import org.semiflow.structural.PlaceBounds;
+
+/** A net, and what the engines that work on it have learned. Safe for several threads. */
+public final class Problem {
+  /** Firing counts that may lead to a goal. */
+  public record Hint(Goal goal, Condition target, SparseVector firings) {}
+
+  private final Net net;
+  private final long[] initial;
+  private final Map<Class<?>, Shared<?>> facts = new ConcurrentHashMap<>();
+  private final Queue<Hint> hints = new ConcurrentLinkedQueue<>();
+
+  public Problem(Net net) {
+    this.net = net;
+    initial = net.initialMarking();
+  }
+
+  public Net net() {
+    return net;
+  }
+
+  /** The initial marking, shared and not to be changed. */
+  public long[] initial() {
+    return initial;
+  }
+
+  /** The one value of this type that engines share. */
+  public <T> T fact(Class<T> type, Function<Effort, T> computation, Effort effort) {
+    return type.cast(facts.computeIfAbsent(type, absent -> new Shared<>(computation)).get(effort));
+  }
+
+  /** A shared value, if some engine has computed it. */
+  public <T> Optional<T> known(Class<T> type) {
+    return Optional.ofNullable(facts.get(type)).flatMap(Shared::peek).map(type::cast);
+  }
+
+  public PlaceBounds bounds(Effort effort) {
+    return fact(PlaceBounds.class, meter -> PlaceBounds.of(net, meter), effort);
+  }
+
+  /** The tightest packing of markings, which is worth its cost for any but a short search. */
+  public Layout layout(Effort effort) {
+    return fact(Layout.class, meter -> Layout.of(net, bounds(meter), meter), effort);
+  }
+
+  /** Hints that no walk has taken yet. */
+  public Queue<Hint> hints() {
+    return hints;
+  }
+}

@@ -1,0 +1,150 @@
+package org.semiflow.statespace.walk;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+
+/**
+ * Conditions and sums, evaluated incrementally along a run: a circuit whose gates count their
+ * operands, so that a step costs the atoms that mention the places it changes.
+ */
+final class Watch {
+  private final List<SparseVector> terms = new ArrayList<>();
+  private final List<long[]> gates = new ArrayList<>();
+  private final List<long[]> atoms = new ArrayList<>();
+  private final SparseVector[] atomsAt;
+  private final int sums;
+
+  // The first gates stand for the conditions. A gate is true while it misses nothing.
+  private final int conditions;
+  private final int[] gateParent;
+  private final int[] initiallyMissing;
+  private final int[] missing;
+
+  // The first atoms are the sums, which feed no gate.
+  private final int[] atomGate;
+  private final long[] bound;
+  private final long[] initialValue;
+  private final long[] value;
+
+  private final BitSet met = new BitSet();
+  private int[] raised;
+  private int raisedCount;
+
+  Watch(Net net, List<Condition> conditions, List<SparseVector> sums) {
+    this.conditions = conditions.size();
+    this.sums = sums.size();
+    long[] marking = net.initialMarking();
+    for (SparseVector sum : sums) {
+      terms.add(sum);
+      atoms.add(new long[] {-1, Long.MAX_VALUE});
+    }
+    for (int i = 0; i < conditions.size(); i++) {
+      gates.add(new long[] {-1, 1});
+    }
+    for (int i = 0; i < conditions.size(); i++) {
+      wire(conditions.get(i), i, marking);
+    }
+    atomsAt = SparseVector.transpose(terms.toArray(new SparseVector[0]), marking.length);
+    gateParent = new int[gates.size()];
+    initiallyMissing = new int[gates.size()];
+    Arrays.setAll(gateParent, gate -> (int) gates.get(gate)[0]);
+    Arrays.setAll(initiallyMissing, gate -> (int) gates.get(gate)[1]);
+    missing = new int[gates.size()];
+    atomGate = new int[atoms.size()];
+    bound = new long[atoms.size()];
+    initialValue = new long[atoms.size()];
+    Arrays.setAll(atomGate, atom -> (int) atoms.get(atom)[0]);
+    Arrays.setAll(bound, atom -> atoms.get(atom)[1]);
+    Arrays.setAll(initialValue, atom -> terms.get(atom).dot(marking));
+    value = new long[atoms.size()];
+    raised = new int[conditions.size() + 1];
+  }
+
+  private void wire(Condition condition, int parent, long[] marking) {
+    boolean holds;
+    if (condition instanceof Condition.AtMost atom) {
+      terms.add(atom.terms());
+      atoms.add(new long[] {parent, atom.bound()});
+      holds = atom.holds(marking);
+    } else {
+      int gate = gates.size();
+      gates.add(
+          new long[] {
+            parent, condition instanceof Condition.And ? condition.operands().size() : 1
+          });
+      for (Condition operand : condition.operands()) {
+        wire(operand, gate, marking);
+      }
+      holds = gates.get(gate)[1] <= 0;
+    }
+    gates.get(parent)[1] -= holds ? 1 : 0;
+  }
+
+  /** Goes back to the initial marking, and returns the work that took. */
+  int restart() {
+    System.arraycopy(initiallyMissing, 0, missing, 0, missing.length);
+    System.arraycopy(initialValue, 0, value, 0, value.length);
+    raisedCount = 0;
+    for (int gate = met.nextClearBit(0); gate < conditions; gate = met.nextClearBit(gate + 1)) {
+      if (missing[gate] <= 0) {
+        raised[raisedCount++] = gate;
+      }
+    }
+    return (missing.length + value.length) / 16;
+  }
+
+  /** Adds tokens to a place, and returns how many atoms that concerned. */
+  int add(int place, long tokens) {
+    SparseVector weights = atomsAt[place];
+    for (int i = 0; i < weights.size(); i++) {
+      int atom = weights.index(i);
+      boolean held = value[atom] <= bound[atom];
+      value[atom] = Math.addExact(value[atom], Math.multiplyExact(tokens, weights.value(i)));
+      if (held != (value[atom] <= bound[atom])) {
+        propagate(atomGate[atom], !held);
+      }
+    }
+    return weights.size();
+  }
+
+  private void propagate(int first, boolean nowTrue) {
+    for (int gate = first;
+        nowTrue ? --missing[gate] == 0 : ++missing[gate] == 1;
+        gate = gateParent[gate]) {
+      if (gate < conditions) {
+        if (nowTrue && !met.get(gate)) {
+          if (raisedCount == raised.length) {
+            raised = Arrays.copyOf(raised, 2 * raisedCount);
+          }
+          raised[raisedCount++] = gate;
+        }
+        return;
+      }
+    }
+  }
+
+  /** After a whole step: a condition that holds for the first time, or -1. */
+  int nextMet() {
+    while (raisedCount > 0) {
+      int gate = raised[--raisedCount];
+      if (missing[gate] <= 0 && !met.get(gate)) {
+        met.set(gate);
+        return gate;
+      }
+    }
+    return -1;
+  }
+
+  int sumCount() {
+    return sums;
+  }
+
+  long sum(int index) {
+    return value[index];
+  }
+}

@@ -1,0 +1,74 @@
+package org.semiflow.verifier;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.semiflow.logic.engine.Job;
+
+/**
+ * How to run. Start from {@link #defaults}.
+ *
+ * @param threads how many cores to use
+ * @param timeout when to give up; empty for never
+ * @param techniques which {@linkplain Techniques#names techniques} may be used
+ * @param explain whether someone will read the result, so that short traces and notes are worth
+ *     work
+ * @param certify whether a proof that can be checked is worth waiting for, where a search would do
+ * @param traces how many distinct bad markings to show for a violation
+ */
+public record Options(
+    int threads,
+    Optional<Duration> timeout,
+    long seed,
+    Predicate<String> techniques,
+    boolean explain,
+    boolean certify,
+    int traces,
+    Job.Progress progress) {
+  public static Options defaults() {
+    return new Options(
+        Runtime.getRuntime().availableProcessors(),
+        Optional.empty(),
+        0,
+        name -> true,
+        true,
+        false,
+        1,
+        Job.Progress.NONE);
+  }
+
+  public Options withThreads(int count) {
+    return new Options(count, timeout, seed, techniques, explain, certify, traces, progress);
+  }
+
+  public Options withTimeout(Duration limit) {
+    return new Options(
+        threads, Optional.of(limit), seed, techniques, explain, certify, traces, progress);
+  }
+
+  public Options withSeed(long value) {
+    return new Options(threads, timeout, value, techniques, explain, certify, traces, progress);
+  }
+
+  /** Leaves only those of the allowed techniques that the filter accepts. */
+  public Options withTechniques(Predicate<String> filter) {
+    return new Options(
+        threads, timeout, seed, techniques.and(filter), explain, certify, traces, progress);
+  }
+
+  public Options withExplain(boolean wanted) {
+    return new Options(threads, timeout, seed, techniques, wanted, certify, traces, progress);
+  }
+
+  public Options withCertify(boolean wanted) {
+    return new Options(threads, timeout, seed, techniques, explain, wanted, traces, progress);
+  }
+
+  public Options withTraces(int count) {
+    return new Options(threads, timeout, seed, techniques, explain, certify, count, progress);
+  }
+
+  public Options withProgress(Job.Progress listener) {
+    return new Options(threads, timeout, seed, techniques, explain, certify, traces, listener);
+  }
+}

@@ -1,0 +1,221 @@
+package org.semiflow.verifier;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.semiflow.logic.Formulas;
+import org.semiflow.logic.PropertyFile;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.ltl.Fairness;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Net;
+import org.semiflow.net.Nodes;
+import org.semiflow.net.SparseVector;
+
+/** Something that a user wants to know, in terms of names, so that it can be put to any net. */
+public final class Property {
+  /** The kinds, each with the word that users call it by. */
+  public enum Kind {
+    /** The argument, if any, is a condition on the dead markings that are proper ends. */
+    DEADLOCK_FREE,
+    /** The argument lists places and globs. */
+    MUTEX,
+    SAFE,
+    BOUNDED,
+    QUASI_LIVE,
+    /** Some place never changes its tokens. */
+    STABLE,
+    /** The argument, if any, lists transitions and globs. */
+    LIVE,
+    REVERSIBLE,
+    /** Some marking can be reached from every other. */
+    HOME,
+    CTL,
+    LTL,
+    /** The argument is a weighted sum; without one, all tokens. */
+    MAX,
+    /** The size of the state space; with the argument {@code census}, its token maxima too. */
+    STATES;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  /** The fair transitions, each as a list of names and globs; empty for none. */
+  public record Fair(String weak, String strong) {
+    public static final Fair NONE = new Fair("", "");
+
+    Fairness in(Net net) {
+      return Fairness.NONE
+          .withWeak(NameList.resolve(net.transitions(), weak))
+          .withStrong(NameList.resolve(net.transitions(), strong));
+    }
+  }
+
+  private final Kind kind;
+  private final String name;
+  private final Fair fair;
+  private final Optional<String> expected;
+  private final Function<Net, String> argument;
+  private final Function<Net, Question> question;
+
+  private Property(
+      Kind kind,
+      String name,
+      Fair fair,
+      Optional<String> expected,
+      Function<Net, String> argument,
+      Function<Net, Question> question) {
+    this.kind = kind;
+    this.name = name;
+    this.fair = fair;
+    this.expected = expected;
+    this.argument = argument;
+    this.question = question;
+  }
+
+  public static Property of(Kind kind) {
+    return of(kind, "");
+  }
+
+  public static Property of(Kind kind, String argument) {
+    return of(kind, argument, Fair.NONE);
+  }
+
+  /** Fairness matters to LTL only. */
+  public static Property of(Kind kind, String argument, Fair fair) {
+    String name =
+        argument.isEmpty() || kind == Kind.DEADLOCK_FREE
+            ? kind.word()
+            : kind.word() + " " + argument;
+    return new Property(
+        kind, name, fair, Optional.empty(), net -> argument, net -> ask(kind, argument, fair, net));
+  }
+
+  /** The properties of a file, given how it reads against one net. */
+  public static List<Property> of(PropertyFile file, Fair fair, Net net) {
+    Map<Net, List<PropertyFile.Entry>> resolved = new ConcurrentHashMap<>();
+    List<Property> properties = new ArrayList<>();
+    for (PropertyFile.Entry first : resolved.computeIfAbsent(net, file::resolve)) {
+      int position = properties.size();
+      Function<Net, PropertyFile.Entry> entry =
+          any -> resolved.computeIfAbsent(any, file::resolve).get(position);
+      Kind kind =
+          first.kind() == PropertyFile.Kind.CTL
+              ? Kind.CTL
+              : first.kind() == PropertyFile.Kind.LTL ? Kind.LTL : Kind.MAX;
+      properties.add(
+          new Property(
+              kind,
+              first.name(),
+              fair,
+              first.expected(),
+              any -> entry.apply(any).text(),
+              any -> ask(kind, entry.apply(any), fair, any)));
+    }
+    return properties;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** What reports call it. */
+  public String name() {
+    return name;
+  }
+
+  public Fair fair() {
+    return fair;
+  }
+
+  /** The outcome that a property file expects: a verdict, a number or {@code unbounded}. */
+  public Optional<String> expected() {
+    return expected;
+  }
+
+  /** The text from which {@link #of(Kind, String, Fair)} makes the same property. */
+  public String argument(Net net) {
+    return argument.apply(net);
+  }
+
+  /**
+   * The question that decides the property in this net.
+   *
+   * @throws InputException if a name matches nothing
+   */
+  public Question question(Net net) {
+    return question.apply(net);
+  }
+
+  /** The verdict that an answer to {@link #question} gives. */
+  public Verdict verdict(Answer answer) {
+    boolean seeksViolation =
+        kind == Kind.DEADLOCK_FREE
+            || kind == Kind.MUTEX
+            || kind == Kind.SAFE
+            || kind == Kind.STABLE;
+    return answer.yes() == seeksViolation ? Verdict.VIOLATED : Verdict.HOLDS;
+  }
+
+  private static Question ask(Kind kind, PropertyFile.Entry entry, Fair fair, Net net) {
+    if (kind == Kind.MAX) {
+      return new Question.Maximum(entry.terms());
+    }
+    return kind == Kind.CTL
+        ? new Question.Ctl(entry.formula())
+        : new Question.Ltl(entry.formula(), fair.in(net));
+  }
+
+  private static Question ask(Kind kind, String argument, Fair fair, Net net) {
+    boolean plain = argument.isEmpty();
+    return switch (kind) {
+      case DEADLOCK_FREE ->
+          new Question.Deadlock(
+              plain ? Condition.of(true) : Formulas.condition(argument, net).not());
+      case MUTEX ->
+          new Question.Reach(
+              Condition.atLeast(SparseVector.ones(NameList.require(net.places(), argument)), 2));
+      case SAFE ->
+          new Question.Reach(Condition.or(eachTotal(net, total -> Condition.atLeast(total, 2))));
+      case BOUNDED -> new Question.Bounded();
+      case QUASI_LIVE ->
+          new Question.ReachEach(
+              net.transitions().groups().stream()
+                  .map(group -> Condition.enabled(net, group.members()))
+                  .toList());
+      case STABLE -> new Question.ReachEach(eachChange(net));
+      case LIVE ->
+          new Question.Live(
+              NameList.groups(net.transitions(), argument).stream()
+                  .map(Nodes.Group::members)
+                  .toList());
+      case REVERSIBLE -> new Question.Home(true);
+      case HOME -> new Question.Home(false);
+      case CTL -> new Question.Ctl(Formulas.ctl(argument, net));
+      case LTL -> new Question.Ltl(Formulas.ltl(argument, net), fair.in(net));
+      case MAX -> new Question.Maximum(plain ? net.allTokens() : Formulas.terms(argument, net));
+      case STATES -> new Question.Count(!plain);
+    };
+  }
+
+  private static List<Condition> eachChange(Net net) {
+    long[] initial = net.initialMarking();
+    return eachTotal(net, total -> Condition.exactly(total, total.dot(initial)).not());
+  }
+
+  /** A condition on each place, or on the total of each coloured place. */
+  private static List<Condition> eachTotal(Net net, Function<SparseVector, Condition> condition) {
+    List<Condition> conditions = new ArrayList<>();
+    for (Nodes.Group group : net.places().groups()) {
+      conditions.add(condition.apply(SparseVector.ones(group.members())));
+    }
+    return conditions;
+  }
+}

@@ -1,0 +1,38 @@
+package org.semiflow.verifier;
+
+import java.util.List;
+import java.util.Optional;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+
+/**
+ * What a run found out about one property.
+ *
+ * @param decision the answer, whose traces have been replayed; empty if the verdict is unknown
+ * @param notes what a reader should know beside the verdict; for an unknown one, why it is
+ * @param moreTraces runs to further bad markings, where those were asked for
+ */
+public record Result(
+    Property property, Optional<Decision> decision, List<String> notes, List<Trace> moreTraces) {
+  /**
+   * An answer, and the net and question that its evidence speaks of.
+   *
+   * @param seconds how long after the start of the run it was found
+   */
+  public record Decision(Net net, Question question, Answer answer, double seconds) {}
+
+  public Verdict verdict() {
+    return decision.map(found -> property.verdict(found.answer())).orElse(Verdict.UNKNOWN);
+  }
+
+  /** The verdict in a word, or the value of a maximum, as a property file would expect it. */
+  public String outcome() {
+    Answer answer = decision.map(Decision::answer).orElse(null);
+    if (answer == null || property.kind() != Property.Kind.MAX) {
+      return verdict().word();
+    }
+    return answer.yes() ? Long.toString(answer.value()) : "unbounded";
+  }
+}

@@ -1,0 +1,199 @@
+package org.semiflow.verifier;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Disagreement;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Problem;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+import org.semiflow.net.coloured.TooLargeException;
+import org.semiflow.verifier.check.RunChecker;
+import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.verifier.portfolio.Portfolio;
+import org.semiflow.verifier.portfolio.Scheduler;
+
+/** One run: a model and properties in, a result for each out. */
+public final class Verification {
+  /** How long notes may keep a reader waiting once every verdict is known. */
+  private static final long NOTES_NANOS = 500_000_000;
+
+  private final Model model;
+  private final Options options;
+  private final List<Case> cases = new ArrayList<>();
+  private final Scheduler scheduler;
+  private final Portfolio portfolio;
+  private final long start = System.nanoTime();
+  private final long deadline;
+  private final AtomicInteger undecided = new AtomicInteger();
+  private Consumer<Result> listener = result -> {};
+  private volatile boolean stopped;
+  private volatile @Nullable InputException badInput;
+
+  public Verification(Model model, List<Property> properties, Options options) {
+    this.model = model;
+    this.options = options;
+    properties.forEach(property -> cases.add(new Case(property)));
+    undecided.set(cases.size());
+    deadline = options.timeout().map(timeout -> start + timeout.toNanos()).orElse(Scheduler.NEVER);
+    scheduler =
+        new Scheduler(options.threads(), options.threads() == 1 && options.timeout().isEmpty());
+    List<Engine> engines = new ArrayList<>(Techniques.engines());
+    engines.removeIf(engine -> !options.techniques().test(engine.name()));
+    portfolio =
+        new Portfolio(
+            scheduler,
+            new Portfolio.Settings(
+                engines,
+                options.techniques(),
+                options.seed(),
+                options.explain(),
+                options.certify(),
+                options.progress()));
+  }
+
+  /** Decides the properties, and returns their results in order. */
+  public List<Result> run() {
+    return run(result -> {});
+  }
+
+  /**
+   * As {@link #run()}; the listener hears each verdict at once, from any thread and without notes.
+   *
+   * @throws InputException if a property does not fit the net
+   * @throws Disagreement if two engines contradict each other
+   * @throws IllegalStateException on any other defect, such as a trace that does not replay
+   */
+  public List<Result> run(Consumer<Result> decided) {
+    listener = decided;
+    try (scheduler) {
+      scheduler.spawn("start", Scheduler.Share.FULL, () -> true, this::begin);
+      scheduler.await(() -> stopped || undecided.get() == 0, deadline);
+      long soon = System.nanoTime() + NOTES_NANOS;
+      scheduler.await(
+          () -> stopped || undecided.get() > 0 || cases.stream().allMatch(Case::hasAllNotes),
+          deadline == Scheduler.NEVER ? soon : Math.min(soon, deadline));
+    }
+    InputException fault = badInput;
+    if (fault != null) {
+      throw fault;
+    }
+    String why = whyUnknown();
+    return cases.stream().map(each -> each.result(why)).toList();
+  }
+
+  /** Makes {@link #run} return soon with what it has. Any thread may call it. */
+  public void stop() {
+    stopped = true;
+    scheduler.wake();
+  }
+
+  private void begin(Effort effort) {
+    try {
+      Problem problem = new Problem(model.net(effort));
+      List<Goal> goals = new ArrayList<>();
+      for (Case each : cases) {
+        goals.add(each.open(problem.net()));
+      }
+      for (Case each : cases) {
+        goals.addAll(each.caveats.goals());
+      }
+      portfolio.solve(problem, goals, effort);
+    } catch (InputException e) {
+      badInput = e;
+      stop();
+    }
+  }
+
+  /** Limits that an engine met make a verdict unknown. Any other failure is a defect. */
+  private String whyUnknown() {
+    String limit = "no method that applies could decide it";
+    for (Throwable failure : scheduler.failures()) {
+      if (failure instanceof OutOfMemoryError) {
+        limit = "memory ran out";
+      } else if (failure instanceof ArithmeticException) {
+        limit = "a number grew too large: " + failure.getMessage();
+      } else if (failure instanceof TooLargeException) {
+        limit = String.valueOf(failure.getMessage());
+      } else if (failure instanceof Disagreement disagreement) {
+        throw disagreement;
+      } else {
+        throw new IllegalStateException(failure.toString(), failure);
+      }
+    }
+    boolean late = deadline != Scheduler.NEVER && System.nanoTime() - deadline >= 0;
+    return stopped ? "the run was interrupted" : late ? "time ran out" : limit;
+  }
+
+  /** The work on one property. */
+  private final class Case {
+    final Property property;
+    volatile Caveats caveats = Caveats.NONE;
+    volatile Result.@Nullable Decision decision;
+
+    Case(Property property) {
+      this.property = property;
+    }
+
+    Goal open(Net net) {
+      Goal goal = new Goal(property.question(net));
+      if (options.explain()) {
+        caveats = Caveats.of(property, goal, net, scheduler::wake);
+      }
+      goal.whenSettled(answer -> decide(net, goal.question(), answer));
+      return goal;
+    }
+
+    void decide(Net net, Question question, Answer found) {
+      Answer answer = options.explain() ? Shortening.of(net, question, found) : found;
+      RunChecker.flaw(net, question, answer)
+          .ifPresent(
+              flaw -> {
+                throw new IllegalStateException(
+                    answer.technique() + " gave a bad trace for " + property.name() + ": " + flaw);
+              });
+      Result.Decision made =
+          new Result.Decision(net, question, answer, (double) (System.nanoTime() - start) / 1e9);
+      if (property.verdict(answer) == Verdict.VIOLATED) {
+        caveats.goals().forEach(Goal::drop);
+      }
+      decision = made;
+      listener.accept(new Result(property, Optional.of(made), List.of(), List.of()));
+      undecided.decrementAndGet();
+      scheduler.wake();
+    }
+
+    boolean hasAllNotes() {
+      return caveats.goals().stream().noneMatch(Goal::isOpen);
+    }
+
+    Result result(String whyUnknown) {
+      Result.Decision made = decision;
+      if (made == null) {
+        return new Result(property, Optional.empty(), List.of(whyUnknown), List.of());
+      }
+      if (property.verdict(made.answer()) == Verdict.HOLDS) {
+        return new Result(property, Optional.of(made), caveats.notes(), List.of());
+      }
+      List<Trace> more =
+          options.traces() > 1
+              ? BadMarkings.others(made, options.traces() - 1, this::isOver)
+              : List.of();
+      return new Result(property, Optional.of(made), List.of(), more);
+    }
+
+    boolean isOver() {
+      return stopped || (deadline != Scheduler.NEVER && System.nanoTime() - deadline >= 0);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.statespace.BreadthFirstSearch;
+import org.semiflow.net.Effort;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.statespace.packed.Layout;
+import org.semiflow.statespace.Observer;
+import org.semiflow.statespace.Reduction;
+import org.semiflow.statespace.StateGraph;
+
+/** Stored graphs for engines, which stop short of filling the memory with an infinite one. */
+final class Graphs {
+  private static final int SMALL = 20_000;
+  private static final long PUMP_EFFORT = 1_000_000;
+  private static final long MOST_WORDS_OF_INFINITE_GRAPH = 1L << 27;
+
+  /** Whether a short search found the net to be unbounded. */
+  private record Infinite(boolean proved) {}
+
+  private Graphs() {}
+
+  /** A graph that an engine needs all of, or else only a part. */
+  static StateGraph of(Job job, Reduction reduction, boolean whole, Effort effort) {
+    Layout layout = job.problem().known(Layout.class).orElseGet(() -> Layout.of(job.net()));
+    long most = whole ? SMALL : Math.max(SMALL, MOST_WORDS_OF_INFINITE_GRAPH / (layout.words() + 16));
+    StateGraph[] graph = new StateGraph[1];
+    Effort watchful =
+        new Effort() {
+          @Override
+          protected void checkpoint(long units) {
+            effort.spend(units);
+            int size = graph[0] == null ? 0 : graph[0].size();
+            job.progress().searched(size, 0);
+            if (size > most && job.problem().fact(Infinite.class, meter -> lookForPump(layout, meter), effort).proved) {
+              throw new Effort.Stopped();
+            }
+          }
+        };
+    graph[0] = StateGraph.of(layout, reduction, watchful);
+    return graph[0];
+  }
+
+  private static Infinite lookForPump(Layout layout, Effort effort) {
+    return new Infinite(
+        effort
+            .attempt(PUMP_EFFORT, meter -> !BreadthFirstSearch.run(layout, Reduction.NONE, Observer.NONE, BreadthFirstSearch.Trail.FOR_PUMPS, meter).complete())
+            .orElse(false));
+  }
+
+  /** What a search of a graph covered. */
+  static String covered(StateGraph graph) {
+    return Goals.markings(graph.size());
+  }
+}

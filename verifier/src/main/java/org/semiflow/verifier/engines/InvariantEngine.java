@@ -1,0 +1,45 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.structural.linear.InvariantProofs;
+
+/** Proves goals unreachable and sums bounded from place invariants alone, with no solver. */
+public final class InvariantEngine implements Engine {
+  public static final String NAME = "invariants";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return Goals.isAboutMarkings(question);
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    InvariantProofs proofs = new InvariantProofs(job.net(), job.problem().bounds(effort));
+    for (Goal goal : job.goals()) {
+      if (!goal.isOpen()) {
+        continue;
+      }
+      if (goal.question() instanceof Question.Maximum maximum) {
+        proofs.upperBound(maximum.terms()).ifPresent(bound -> Goals.bounded(goal, bound, NAME));
+      } else if (goal.question() instanceof Question.Bounded) {
+        proofs.boundedness().ifPresent(bound -> Goals.bounded(goal, bound, NAME));
+      } else {
+        proofs
+            .refute(Goals.target(job.net(), goal), effort)
+            .ifPresent(proof -> goal.settle(false, new Evidence.Linear(proof), NAME));
+      }
+      effort.spend(100);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.logic.ltl.Automaton;
+import org.semiflow.net.Effort;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.ltl.LassoHunt;
+import org.semiflow.net.Net;
+import org.semiflow.logic.engine.Question;
+
+/** Hunts for a violation of one LTL formula by guided random walks. It knows nothing of fairness. */
+public final class LassoEngine implements Engine {
+  public static final String NAME = "lasso-walk";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return question instanceof Question.Ltl ltl && ltl.fairness().isNone();
+  }
+
+  @Override
+  public boolean isPerGoal() {
+    return true;
+  }
+
+  @Override
+  public boolean isEndless() {
+    return true;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    for (Goal goal : job.open()) {
+      Automaton automaton = LtlEngine.violations(job, (Question.Ltl) goal.question(), effort);
+      if (!automaton.isEmpty()) {
+        LtlEngine.refute(job, goal, new LassoHunt(job.net(), automaton, job.seed(), effort).hunt(), automaton, NAME, effort);
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.net.Effort;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.ctl.LocalChecker;
+import org.semiflow.net.Net;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.statespace.Reduction;
+import org.semiflow.statespace.StateGraph;
+
+/** Checks one CTL formula on the fly, visiting only the markings that its value depends on. */
+public final class LocalCtlEngine implements Engine {
+  public static final String NAME = "local-ctl";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return question instanceof Question.Ctl;
+  }
+
+  @Override
+  public boolean isPerGoal() {
+    return true;
+  }
+
+  @Override
+  public double weight() {
+    return 2;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    for (Goal goal : job.open()) {
+      StateGraph graph = Graphs.of(job, Reduction.NONE, false, effort);
+      LocalChecker checker = new LocalChecker(graph, ((Question.Ctl) goal.question()).formula(), job.seed(), effort);
+      boolean holds = checker.check();
+      String covered = Graphs.covered(graph);
+      goal.settle(holds, job.explain() ? new Evidence.Tree(checker.witness(), covered) : new Evidence.Search(covered), NAME);
+    }
+  }
+}

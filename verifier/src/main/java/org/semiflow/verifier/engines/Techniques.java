@@ -1,0 +1,30 @@
+package org.semiflow.verifier.engines;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.semiflow.logic.engine.Engine;
+
+/** The engines of a run, and how much of the time each deserves. */
+public final class Techniques {
+  /** The word for structural reductions, which are no engine but can be left out like one. */
+  public static final String REDUCTION = "reduction";
+
+  /** The word for answers that need no engine. */
+  public static final String SIMPLIFICATION = "simplification";
+
+  private Techniques() {}
+
+  /** Every engine, cheapest first. */
+  public static List<Engine> engines() {
+    return List.of(
+        new InvariantEngine(), new WalkEngine(), new ExplicitEngine(), new StateEquationEngine());
+  }
+
+  /** Every word that names a technique. */
+  public static List<String> names() {
+    List<String> names = new ArrayList<>();
+    engines().forEach(engine -> names.add(engine.name()));
+    names.add(REDUCTION);
+    return names;
+  }
+}

@@ -1,0 +1,55 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.structural.ClassTheorems;
+import org.semiflow.net.Effort;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.net.Net;
+import java.util.Optional;
+import org.semiflow.logic.engine.Question;
+
+/** Decides liveness, boundedness and deadlock-freeness where a theorem about the net's class does. */
+public final class TheoremEngine implements Engine {
+  public static final String NAME = "theorem";
+
+  /** The siphon-trap property can take exponential time. */
+  private static final long LIMIT = 200_000_000;
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return question instanceof Question.Bounded
+        || question instanceof Question.Deadlock
+        || (question instanceof Question.Live live && live.isAboutEachTransition(net));
+  }
+
+  @Override
+  public double weight() {
+    return 0.25;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    for (Goal goal : job.open()) {
+      effort
+          .attempt(LIMIT, meter -> conclude(job.net(), goal.question(), meter))
+          .flatMap(conclusion -> conclusion)
+          .ifPresent(found -> goal.settle(found.holds() != (goal.question() instanceof Question.Deadlock), new Evidence.Argument(found.reason()), NAME));
+    }
+  }
+
+  private static Optional<ClassTheorems.Conclusion> conclude(Net net, Question question, Effort effort) {
+    if (question instanceof Question.Live) {
+      return ClassTheorems.liveness(net, effort);
+    }
+    // That a net is unbounded or deadlocks is left to the engines that can show a run.
+    return (question instanceof Question.Bounded ? ClassTheorems.boundedness(net, effort) : ClassTheorems.deadlockFreeness(net, effort))
+        .filter(ClassTheorems.Conclusion::holds);
+  }
+}

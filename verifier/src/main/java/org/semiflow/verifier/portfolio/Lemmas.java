@@ -1,0 +1,102 @@
+package org.semiflow.verifier.portfolio;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.semiflow.net.Condition;
+import java.util.Deque;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.Facts;
+import org.semiflow.logic.engine.Goal;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.engine.Problem;
+import org.semiflow.logic.engine.Question;
+import java.util.Set;
+
+/**
+ * Reachability questions whose answers simplify temporal formulas: is this part of a condition
+ * constant, can the net deadlock. They get a limited effort, from the cheap engines only.
+ */
+final class Lemmas implements Facts {
+  private static final int MOST_PARTS = 24;
+
+  private final Problem problem;
+  private final Map<Condition, Goal> goals = new LinkedHashMap<>();
+  private final Goal deadlock = new Goal(new Question.Deadlock(Condition.of(true)));
+  private final Set<Goal> used = new LinkedHashSet<>();
+  private boolean asking = true;
+  private boolean askedDeadlock;
+
+  Lemmas(Problem problem) {
+    this.problem = problem;
+  }
+
+  /** The goal for a condition. The same condition gives the same goal. */
+  Goal ask(Condition condition) {
+    return goals.computeIfAbsent(condition, target -> new Goal(new Question.Reach(target)));
+  }
+
+  /** Asks whether a condition ever changes its value, and the same of its largest parts. */
+  void askParts(Condition whole) {
+    Deque<Condition> parts = new ArrayDeque<>(List.of(whole));
+    for (int asked = 0; asked < MOST_PARTS && !parts.isEmpty(); asked++) {
+      Condition part = parts.remove();
+      ask(part.holds(problem.initial()) ? part.not() : part);
+      if (part.operands().size() <= MOST_PARTS) {
+        parts.addAll(part.operands());
+      }
+    }
+  }
+
+  /** Ends the asking: from now on, {@link Facts} are answered. Returns the goals to work on. */
+  List<Goal> close() {
+    asking = false;
+    List<Goal> all = new ArrayList<>(goals.values());
+    if (askedDeadlock) {
+      all.add(deadlock);
+    }
+    return all;
+  }
+
+  @Override
+  public boolean isUnreachable(Condition condition) {
+    return isRefuted(asking ? ask(condition) : goals.get(condition));
+  }
+
+  @Override
+  public boolean isDeadlockFree() {
+    askedDeadlock = true;
+    return isRefuted(deadlock);
+  }
+
+  private boolean isRefuted(@Nullable Goal goal) {
+    boolean refuted = goal != null && goal.answer().filter(answer -> !answer.yes()).isPresent();
+    if (goal != null && refuted) {
+      used.add(goal);
+    }
+    return refuted;
+  }
+
+  /** The condition with the parts that never change replaced by their values. */
+  Condition fold(Condition condition) {
+    boolean holds = condition.holds(problem.initial());
+    if (isUnreachable(holds ? condition.not() : condition)) {
+      return Condition.of(holds);
+    } else if (condition.operands().isEmpty() || condition.operands().size() > MOST_PARTS) {
+      return condition;
+    }
+    List<Condition> parts = condition.operands().stream().map(this::fold).toList();
+    return condition instanceof Condition.And ? Condition.and(parts) : Condition.or(parts);
+  }
+
+  /** The lemmas that have been relied on since the last call. */
+  List<Evidence.Finding> takeUsed() {
+    List<Evidence.Finding> findings = new ArrayList<>();
+    used.forEach(goal -> findings.add(new Evidence.Finding(goal.question(), goal.answer().orElseThrow())));
+    used.clear();
+    return findings;
+  }
+}

@@ -1,0 +1,209 @@
+package org.semiflow.verifier.portfolio;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.semiflow.net.Effort;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.verifier.engines.ExplicitEngine;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.verifier.engines.InvariantEngine;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.verifier.engines.LabellingEngine;
+import java.util.List;
+import org.semiflow.verifier.engines.LocalCtlEngine;
+import org.semiflow.verifier.engines.LtlEngine;
+import org.semiflow.net.Net;
+import java.util.function.Predicate;
+import org.semiflow.logic.engine.Problem;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.structural.reduce.Reducer;
+import org.semiflow.verifier.engines.StateEquationEngine;
+import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.net.Trace;
+import org.semiflow.verifier.engines.WalkEngine;
+
+/**
+ * Sets engines to work on goals. It splits composite questions, takes a short first look that ends
+ * most runs on small nets, and hands what is left to {@link Stage}s.
+ */
+public final class Portfolio {
+  private static final long FIRST_LOOK = 400_000;
+  private static final long PROOF_LOOK = 100_000_000;
+  private static final int MANY_GOALS = 200;
+
+  /**
+   * What the user chose.
+   *
+   * @param allowed which of the techniques that are no engines may be used
+   * @param explain whether someone will read the evidence
+   * @param certify whether a proof that can be checked is worth waiting for, where a search would do
+   */
+  public record Settings(List<Engine> engines, Predicate<String> allowed, long seed, boolean explain, boolean certify, Job.Progress progress) {}
+
+  private final Scheduler scheduler;
+  private final Settings settings;
+  private final AtomicLong jobs = new AtomicLong();
+
+  public Portfolio(Scheduler scheduler, Settings settings) {
+    this.scheduler = scheduler;
+    this.settings = settings;
+  }
+
+  /** Starts on the goals, from a task of the scheduler. It returns before they are settled. */
+  public void solve(Problem problem, List<Goal> goals, Effort effort) {
+    List<Goal> leaves = new ArrayList<>();
+    List<Goal> formulas = new ArrayList<>();
+    for (Goal goal : goals) {
+      if (Rewriter.accepts(goal)) {
+        formulas.add(goal);
+      } else {
+        Splitter.split(problem.net(), goal, leaves);
+      }
+    }
+    if (settings.explain) {
+      // On a small net, a reader gets evidence about the formula as it was written.
+      firstLook(problem, formulas.stream().filter(goal -> !new Rewriter(problem.net(), goal).isReachability()).toList(), effort);
+    }
+    for (Goal goal : formulas) {
+      new Rewriter(problem.net(), goal).split(leaves);
+      effort.spend(1000);
+    }
+    leaves.removeIf(goal -> !goal.isOpen() || settleAtOnce(problem, goal));
+    firstLook(problem, leaves, effort);
+    List<Goal> temporal = leaves.stream().filter(goal -> goal.isOpen() && Rewriter.accepts(goal)).toList();
+    leaves.removeIf(Rewriter::accepts);
+    new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
+    new Stage(this, problem, Stage.Scope.TOGETHER).start(temporal, false);
+    spawn("lemmas", new Scheduler.Share(3, 0, false), temporal, meter -> solveWithLemmas(problem, temporal, meter));
+  }
+
+  /** Readable proofs come before a search, and a search, with its shortest traces, before walks. */
+  private void firstLook(Problem problem, List<Goal> goals, Effort effort) {
+    if (settings.engines.size() == 1) {
+      return;
+    }
+    if (settings.explain) {
+      look(InvariantEngine.NAME, problem, goals, PROOF_LOOK / 10, effort);
+    }
+    long limit = settings.explain ? 8 * FIRST_LOOK : FIRST_LOOK;
+    if (settings.certify) {
+      look(StateEquationEngine.NAME, problem, goals, PROOF_LOOK, effort);
+    }
+    if (goals.size() > MANY_GOALS) {
+      look(WalkEngine.NAME, problem, goals, FIRST_LOOK / 4, effort);
+    }
+    if (problem.net().arcCount() < limit / 40) {
+      look(ExplicitEngine.NAME, problem, goals, limit, effort);
+      look(LabellingEngine.NAME, problem, goals, 2 * limit, effort);
+      for (Goal goal : goals) {
+        look(LocalCtlEngine.NAME, problem, List.of(goal), limit / 2, effort);
+        look(LtlEngine.NAME, problem, List.of(goal), limit / 2, effort);
+      }
+    }
+  }
+
+  /** Simplifies formulas by what the cheap engines can show, before each gets a search of its own. */
+  private void solveWithLemmas(Problem problem, List<Goal> goals, Effort effort) {
+    List<Goal> leaves = new ArrayList<>();
+    if (settings.allowed.test(Techniques.LEMMAS)) {
+      Lemmas lemmas = new Lemmas(problem);
+      goals.stream().filter(Goal::isOpen).forEach(goal -> new Rewriter(problem.net(), goal).ask(lemmas, effort));
+      List<Goal> asked = lemmas.close();
+      asked.removeIf(goal -> settleAtOnce(problem, goal));
+      look(WalkEngine.NAME, problem, asked, 10 * FIRST_LOOK, effort);
+      look(InvariantEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
+      look(StateEquationEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
+      look(WalkEngine.NAME, problem, problem.hints().isEmpty() ? List.of() : asked, 5 * FIRST_LOOK, effort);
+      goals.stream().filter(Goal::isOpen).forEach(goal -> new Rewriter(problem.net(), goal).splitKnowing(lemmas, leaves, effort));
+    } else {
+      leaves.addAll(goals);
+    }
+    new Stage(this, problem, Stage.Scope.APART).start(leaves.stream().filter(Rewriter::accepts).toList(), true);
+    leaves.removeIf(Rewriter::accepts);
+    new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
+  }
+
+  /** Runs one engine on this thread for a limited effort. */
+  private void look(String name, Problem problem, List<Goal> goals, long limit, Effort effort) {
+    for (Engine engine : settings.engines) {
+      if (engine.name().equals(name)) {
+        Job job = job(engine, problem, goals);
+        if (!job.goals().isEmpty()) {
+          effort.attempt(limit, meter -> runQuietly(engine, job, meter));
+        }
+      }
+    }
+  }
+
+  /** A limit that a look meets is met again, and reported, when the engine gets its own task. */
+  private static boolean runQuietly(Engine engine, Job job, Effort effort) {
+    try {
+      engine.run(job, effort);
+      return true;
+    } catch (ArithmeticException | OutOfMemoryError limit) {
+      return false;
+    }
+  }
+
+  /** Settles a goal that the initial marking or its own form answers, and tells whether it did. */
+  static boolean settleAtOnce(Problem problem, Goal goal) {
+    Evidence stay = new Evidence.Run(Trace.EMPTY);
+    if (goal.question() instanceof Question.Reach reach) {
+      if (reach.target().holds(problem.initial())) {
+        goal.settle(true, stay, Techniques.SIMPLIFICATION);
+      } else if (reach.target().isFalse()) {
+        goal.settle(false, new Evidence.Argument("no marking meets the condition"), Techniques.SIMPLIFICATION);
+      }
+    } else if (goal.question() instanceof Question.Maximum maximum) {
+      goal.raise(maximum.terms().dot(problem.initial()), stay, Techniques.SIMPLIFICATION);
+    }
+    return !goal.isOpen();
+  }
+
+  boolean reduces(Net net) {
+    return settings.allowed.test(Techniques.REDUCTION) && Reducer.accepts(net);
+  }
+
+  /** Starts the chosen engines. One that swarms gets so many copies, each with its own seed. */
+  void spawnEngines(Problem problem, List<Goal> goals, Predicate<Engine> chosen, double weight, int swarm) {
+    for (Engine engine : settings.engines) {
+      for (int copy = 0; chosen.test(engine) && copy < (engine.swarms() ? swarm : 1); copy++) {
+        Job job = job(engine, problem, goals);
+        // Further copies take only the cores that would be idle.
+        Scheduler.Share share = new Scheduler.Share(weight * engine.weight(), copy == 0 ? 0 : 1e9, engine.isEndless());
+        spawn(engine.name(), share, job.goals(), effort -> engine.run(job, effort));
+      }
+    }
+  }
+
+  int cores() {
+    return scheduler.cores();
+  }
+
+  /** Adds a task that lasts while any of the goals is open. */
+  void spawn(String name, Scheduler.Share share, List<Goal> goals, Consumer<Effort> body) {
+    AtomicInteger closed = new AtomicInteger();
+    BooleanSupplier wanted =
+        () -> {
+          int first = closed.get();
+          while (first < goals.size() && !goals.get(first).isOpen()) {
+            first++;
+          }
+          closed.set(first);
+          return first < goals.size();
+        };
+    if (wanted.getAsBoolean()) {
+      scheduler.spawn(name, share, wanted, body);
+    }
+  }
+
+  private Job job(Engine engine, Problem problem, List<Goal> goals) {
+    List<Goal> accepted = new ArrayList<>(goals);
+    accepted.removeIf(goal -> !goal.isOpen() || !engine.accepts(problem.net(), goal.question()));
+    return new Job(problem, accepted, settings.seed + 0x9E3779B9L * jobs.incrementAndGet(), settings.explain, settings.allowed, settings.progress);
+  }
+}

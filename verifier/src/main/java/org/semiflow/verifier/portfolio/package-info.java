@@ -1,0 +1,5 @@
+/** Decides which engine works on which goal, on which net, and when. */
+@NullMarked
+package org.semiflow.verifier.portfolio;
+
+import org.jspecify.annotations.NullMarked;
