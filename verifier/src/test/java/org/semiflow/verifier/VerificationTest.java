@@ -1,27 +1,27 @@
 package org.semiflow.verifier;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.semiflow.logic.Formula;
+import org.semiflow.logic.Formulas;
+import org.semiflow.logic.Logic;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.testkit.NaiveGraph;
+import org.semiflow.testkit.RandomNets;
+import org.semiflow.testkit.Seeds;
 import org.semiflow.verifier.reference.NaiveCtl;
 import org.semiflow.verifier.reference.NaiveLtl;
 import org.semiflow.verifier.reference.RandomFormulas;
-import java.util.Arrays;
-import org.semiflow.net.Condition;
-import org.semiflow.logic.Formula;
-import org.semiflow.logic.Formulas;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.semiflow.logic.Logic;
-import java.util.Map;
-import org.semiflow.net.Model;
-import org.semiflow.testkit.NaiveGraph;
-import org.semiflow.net.Net;
-import org.semiflow.testkit.RandomNets;
-import org.semiflow.testkit.Seeds;
-import java.util.Set;
-import org.semiflow.net.SparseVector;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** The whole portfolio against the naive references. */
 public class VerificationTest {
@@ -30,33 +30,63 @@ public class VerificationTest {
     NaiveGraph graph = NaiveGraph.of(net);
     SplittableRandom random = new SplittableRandom(seed);
     Map<Property, Object> expected = new LinkedHashMap<>();
-    List<Condition> enabled = IntStream.range(0, net.transitionCount()).mapToObj(t -> Condition.enabled(net, t)).toList();
+    List<Condition> enabled =
+        IntStream.range(0, net.transitionCount()).mapToObj(t -> Condition.enabled(net, t)).toList();
     Condition proper = RandomNets.condition(random, net, 1);
-    SparseVector terms = SparseVector.of(random.nextInt(net.placeCount()), 1).plus(2, RandomNets.terms(random, net));
+    SparseVector terms =
+        SparseVector.of(random.nextInt(net.placeCount()), 1).plus(2, RandomNets.terms(random, net));
     expected.put(Property.of(Property.Kind.DEADLOCK_FREE), !graph.hasDeadlock());
-    expected.put(Property.of(Property.Kind.DEADLOCK_FREE, Formulas.format(proper, net)), !graph.reaches(Condition.and(Condition.dead(net), proper.not())));
-    expected.put(Property.of(Property.Kind.MUTEX, "p0, p" + (net.placeCount() - 1)), graph.maximum(SparseVector.ones(IntStream.of(0, net.placeCount() - 1).distinct().toArray())) <= 1);
-    expected.put(Property.of(Property.Kind.SAFE), graph.markings().stream().flatMapToLong(Arrays::stream).allMatch(tokens -> tokens <= 1));
+    expected.put(
+        Property.of(Property.Kind.DEADLOCK_FREE, Formulas.format(proper, net)),
+        !graph.reaches(Condition.and(Condition.dead(net), proper.not())));
+    expected.put(
+        Property.of(Property.Kind.MUTEX, "p0, p" + (net.placeCount() - 1)),
+        graph.maximum(SparseVector.ones(IntStream.of(0, net.placeCount() - 1).distinct().toArray()))
+            <= 1);
+    expected.put(
+        Property.of(Property.Kind.SAFE),
+        graph.markings().stream().flatMapToLong(Arrays::stream).allMatch(tokens -> tokens <= 1));
     expected.put(Property.of(Property.Kind.BOUNDED), true);
     expected.put(Property.of(Property.Kind.QUASI_LIVE), enabled.stream().allMatch(graph::reaches));
-    expected.put(Property.of(Property.Kind.STABLE), IntStream.range(0, net.placeCount()).anyMatch(p -> graph.markings().stream().allMatch(m -> m[p] == net.initialTokens(p))));
+    expected.put(
+        Property.of(Property.Kind.STABLE),
+        IntStream.range(0, net.placeCount())
+            .anyMatch(p -> graph.markings().stream().allMatch(m -> m[p] == net.initialTokens(p))));
     expected.put(Property.of(Property.Kind.LIVE), enabled.stream().allMatch(graph::alwaysReaches));
     expected.put(Property.of(Property.Kind.LIVE, "t0"), graph.alwaysReaches(enabled.get(0)));
-    expected.put(Property.of(Property.Kind.REVERSIBLE), graph.alwaysReaches(Condition.marking(net.initialMarking())));
+    expected.put(
+        Property.of(Property.Kind.REVERSIBLE),
+        graph.alwaysReaches(Condition.marking(net.initialMarking())));
     expected.put(Property.of(Property.Kind.MAX, Formulas.format(terms, net)), graph.maximum(terms));
     for (int i = 0; i < 3; i++) {
       Condition target = RandomNets.condition(random, net, 2);
-      expected.put(Property.of(Property.Kind.CTL, "EF (" + Formulas.format(target, net) + ")"), graph.reaches(target));
+      expected.put(
+          Property.of(Property.Kind.CTL, "EF (" + Formulas.format(target, net) + ")"),
+          graph.reaches(target));
       Formula ctl = RandomFormulas.of(random, net, Logic.CTL, 3);
       expected.put(Property.of(Property.Kind.CTL, ctl.format(net)), NaiveCtl.holds(graph, ctl));
       Formula ltl = RandomFormulas.of(random, net, Logic.LTL, 3);
-      Property.Fair fair = List.of(Property.Fair.NONE, Property.Fair.NONE, new Property.Fair("*", ""), new Property.Fair("t0", "t*")).get(random.nextInt(4));
+      Property.Fair fair =
+          List.of(
+                  Property.Fair.NONE,
+                  Property.Fair.NONE,
+                  new Property.Fair("*", ""),
+                  new Property.Fair("t0", "t*"))
+              .get(random.nextInt(4));
       if (NaiveLtl.width(ltl) <= 4) {
-        expected.put(Property.of(Property.Kind.LTL, ltl.format(net), fair), NaiveLtl.holds(graph, ltl, fair.in(net)));
+        expected.put(
+            Property.of(Property.Kind.LTL, ltl.format(net), fair),
+            NaiveLtl.holds(graph, ltl, fair.in(net)));
       }
     }
     Map<Property, String> outcomes = new LinkedHashMap<>();
-    expected.forEach((property, value) -> outcomes.put(property, value instanceof Boolean holds ? (holds ? "holds" : "violated") : value.toString()));
+    expected.forEach(
+        (property, value) ->
+            outcomes.put(
+                property,
+                value instanceof Boolean holds
+                    ? (holds ? "holds" : "violated")
+                    : value.toString()));
     return outcomes;
   }
 
@@ -67,9 +97,15 @@ public class VerificationTest {
         seed -> {
           Net net = RandomNets.bounded(seed);
           Map<Property, String> expected = expectations(net, seed);
-          Options options = Options.defaults().withSeed(seed).withExplain(seed % 2 == 0).withThreads(seed % 3 == 0 ? 1 : 3);
-          for (Result result : new Verification(Model.of(net), List.copyOf(expected.keySet()), options).run()) {
-            assertEquals(expected.get(result.property()), result.outcome(), result.property().name());
+          Options options =
+              Options.defaults()
+                  .withSeed(seed)
+                  .withExplain(seed % 2 == 0)
+                  .withThreads(seed % 3 == 0 ? 1 : 3);
+          for (Result result :
+              new Verification(Model.of(net), List.copyOf(expected.keySet()), options).run()) {
+            assertEquals(
+                expected.get(result.property()), result.outcome(), result.property().name());
           }
         });
   }

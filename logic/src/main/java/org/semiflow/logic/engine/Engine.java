@@ -28,9 +28,11 @@ public interface Engine {
   }
 
   /** Whether copies with other seeds are worth running on cores that would be idle. */
- default boolean swarms() { return false; }
+  default boolean swarms() {
+    return false;
+  }
 
-/** Whether it would go on for ever without a chance to finish, as walks do on a false goal. */
+  /** Whether it would go on for ever without a chance to finish, as walks do on a false goal. */
   default boolean isEndless() {
     return false;
   }

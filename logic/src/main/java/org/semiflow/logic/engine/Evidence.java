@@ -2,6 +2,7 @@ package org.semiflow.logic.engine;
 
 import java.util.List;
 import java.util.Optional;
+import org.semiflow.logic.ctl.Witness;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
 import org.semiflow.structural.linear.Certificate;
@@ -22,9 +23,9 @@ public sealed interface Evidence {
   record PointOfNoReturn(Trace trace, String lost, String covered) implements Evidence {}
 
   /** A witness or counterexample for a CTL formula, and what the search behind it covered. */
- record Tree(Witness witness, String covered) implements Evidence {}
+  record Tree(Witness witness, String covered) implements Evidence {}
 
-/** A linear proof that a target, or a dead marking, is unreachable. */
+  /** A linear proof that a target, or a dead marking, is unreachable. */
   record Linear(Certificate certificate) implements Evidence {}
 
   /** A search that finished, and what it covered. There is nothing to check but to search again. */
@@ -60,10 +61,15 @@ public sealed interface Evidence {
 
     private Optional<Trace> ownRun() {
       Evidence evidence = answer.evidence();
-      if (evidence instanceof Tree tree && (tree.witness.basis() == Witness.Basis.PATH || tree.witness.basis() == Witness.Basis.RUN)) {
+      if (evidence instanceof Tree tree
+          && (tree.witness.basis() == Witness.Basis.PATH
+              || tree.witness.basis() == Witness.Basis.RUN)) {
         return Optional.of(tree.witness.path());
       }
-      return Optional.ofNullable(evidence instanceof Run run ? run.trace : evidence instanceof PointOfNoReturn point ? point.trace : null);
+      return Optional.ofNullable(
+          evidence instanceof Run run
+              ? run.trace
+              : evidence instanceof PointOfNoReturn point ? point.trace : null);
     }
   }
 }

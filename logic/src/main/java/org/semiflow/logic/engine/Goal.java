@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Condition;
 import org.semiflow.net.SparseVector;
@@ -33,10 +33,7 @@ public final class Goal {
     this(question, null, null);
   }
 
-  private Goal(
-      Question question,
-      @Nullable Goal served,
-      @Nullable UnaryOperator<Evidence> lift) {
+  private Goal(Question question, @Nullable Goal served, @Nullable UnaryOperator<Evidence> lift) {
     this.question = question;
     this.served = served;
     this.lift = lift;

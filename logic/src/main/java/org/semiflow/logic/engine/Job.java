@@ -2,6 +2,7 @@ package org.semiflow.logic.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.semiflow.net.Net;
 
 /**
@@ -9,9 +10,15 @@ import org.semiflow.net.Net;
  *
  * @param explain whether someone will read the evidence, so that traces and witnesses are worth
  *     work
+ * @param allowed which techniques, by name, the engine may use
  */
 public record Job(
-    Problem problem, List<Goal> goals, long seed, boolean explain, Predicate<String> allowed, Progress progress) {
+    Problem problem,
+    List<Goal> goals,
+    long seed,
+    boolean explain,
+    Predicate<String> allowed,
+    Progress progress) {
   /** Hears how far a search has come. It is called often, and from any thread. */
   public interface Progress {
     Progress NONE = (markings, edges) -> {};

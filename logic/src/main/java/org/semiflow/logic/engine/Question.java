@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.ltl.Fairness;
+import org.semiflow.logic.ltl.Stuttering;
 import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
 
 /** Something that can be asked of a net. Each has a yes or a no for an answer, some a value too. */
@@ -33,7 +36,9 @@ public sealed interface Question {
   record Live(List<int[]> groups) implements Question {
     /** Whether this is liveness of the net: each transition is a set of its own. */
     public boolean isAboutEachTransition(Net net) {
-      return groups.stream().allMatch(group -> group.length == 1) && groups.stream().mapToInt(group -> group[0]).distinct().count() == net.transitionCount();
+      return groups.stream().allMatch(group -> group.length == 1)
+          && groups.stream().mapToInt(group -> group[0]).distinct().count()
+              == net.transitionCount();
     }
   }
 
@@ -50,7 +55,10 @@ public sealed interface Question {
     /** Whether the formula is known not to care how often an observation repeats. */
     public boolean isStutterInsensitive(Effort effort) {
       try {
-        return !formula.hasNext() || effort.attempt(STUTTER_TEST_LIMIT, meter -> Stuttering.of(formula, meter).isInsensitive()).orElse(false);
+        return !formula.hasNext()
+            || effort
+                .attempt(STUTTER_TEST_LIMIT, meter -> Stuttering.of(formula, meter).isInsensitive())
+                .orElse(false);
       } catch (ArithmeticException tooManyAtoms) {
         return false;
       }

@@ -1,10 +1,10 @@
 package org.semiflow.logic.engine;
 
-import org.semiflow.net.Condition;
+import java.util.Optional;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.Logic;
 import org.semiflow.logic.Operator;
-import java.util.Optional;
+import org.semiflow.net.Condition;
 
 /**
  * A formula that, as written, only asks whether a condition can be reached: {@code EF p}, {@code AG
@@ -13,7 +13,8 @@ import java.util.Optional;
 public record Reachability(Condition target, boolean holdsIf) {
   public static Optional<Reachability> of(Formula formula, Logic logic) {
     if (logic == Logic.CTL && formula.is(Operator.NOT)) {
-      return of(formula.operand(), logic).map(inner -> new Reachability(inner.target, !inner.holdsIf));
+      return of(formula.operand(), logic)
+          .map(inner -> new Reachability(inner.target, !inner.holdsIf));
     }
     boolean possibly = formula.is(Operator.EXISTS);
     Formula path = possibly ? formula.operand() : formula.pathFormula();

@@ -11,11 +11,15 @@ import java.util.stream.IntStream;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.ltl.Counterexample;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Net;
 import org.semiflow.net.Pump;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
+import org.semiflow.verifier.check.temporal.Finding;
+import org.semiflow.verifier.check.temporal.LassoChecker;
+import org.semiflow.verifier.check.temporal.WitnessChecker;
 
 /** Replays the runs in an answer, and tests that they show what the answer says. */
 public final class RunChecker {
@@ -36,6 +40,8 @@ public final class RunChecker {
               && answer.yes()
               && passThroughAll(net, runs.traces(), each.targets());
       return unless(shown, "the runs do not pass through every target");
+    } else if (evidence instanceof Evidence.Tree tree && question instanceof Question.Ctl ctl) {
+      return failure(WitnessChecker.check(net, ctl.formula(), answer.yes(), tree.witness()));
     } else if (evidence instanceof Evidence.PointOfNoReturn point) {
       return unless(point.trace().replay(net).isPresent(), "a step is not enabled");
     }
@@ -56,6 +62,10 @@ public final class RunChecker {
       return unless(
           net.enabled(end).length == 0 && deadlock.among().holds(end),
           "the run does not end in a deadlock");
+    } else if (question instanceof Question.Ltl ltl && !yes) {
+      boolean open = trace.loop().length == 0 && net.enabled(end).length > 0;
+      return failure(
+          LassoChecker.check(net, ltl.formula(), ltl.fairness(), new Counterexample(trace, open)));
     } else if (question instanceof Question.Maximum maximum && !yes) {
       return unless(
           maximum.terms().dot(Pump.growth(net, trace)) > 0, "the loop does not pump the sum");
@@ -132,6 +142,10 @@ public final class RunChecker {
     return resets.isZero()
         ? changed
         : IntStream.concat(Arrays.stream(changed), Arrays.stream(resets.support())).toArray();
+  }
+
+  private static Optional<String> failure(Finding finding) {
+    return unless(finding.status() != Finding.Status.FAILED, finding.cause());
   }
 
   private static Optional<String> unless(boolean shown, String flaw) {

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -125,8 +124,7 @@ final class GoalObserver implements Observer {
     if (!result.complete()) {
       return;
     }
-    Evidence search =
-        new Evidence.Search(String.format(Locale.ROOT, "all %,d markings", result.stored()));
+    Evidence search = new Evidence.Search("all " + Goals.markings(result.stored()));
     for (Goal goal : job.open()) {
       if (goal.question() instanceof Question.Count count) {
         BigInteger states = BigInteger.valueOf(result.stored());

@@ -59,6 +59,15 @@ final class Goals {
         || (question instanceof Question.Maximum maximum && raises.test(maximum.terms()));
   }
 
+  /** Such as "1,200 markings". */
+  static String markings(long count) {
+    StringBuilder digits = new StringBuilder(Long.toString(count));
+    for (int at = digits.length() - 3; at > 0; at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits + (count == 1 ? " marking" : " markings");
+  }
+
   /** Reports a linear bound on the sum of a maximum, or on all tokens. */
   static void bounded(Goal goal, Bound bound, String technique) {
     Evidence proof = new Evidence.Linear(bound.certificate());

@@ -1,12 +1,12 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.statespace.BreadthFirstSearch;
-import org.semiflow.net.Effort;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.statespace.packed.Layout;
+import org.semiflow.net.Effort;
+import org.semiflow.statespace.BreadthFirstSearch;
 import org.semiflow.statespace.Observer;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.statespace.packed.Layout;
 
 /** Stored graphs for engines, which stop short of filling the memory with an infinite one. */
 final class Graphs {
@@ -22,7 +22,8 @@ final class Graphs {
   /** A graph that an engine needs all of, or else only a part. */
   static StateGraph of(Job job, Reduction reduction, boolean whole, Effort effort) {
     Layout layout = job.problem().known(Layout.class).orElseGet(() -> Layout.of(job.net()));
-    long most = whole ? SMALL : Math.max(SMALL, MOST_WORDS_OF_INFINITE_GRAPH / (layout.words() + 16));
+    long most =
+        whole ? SMALL : Math.max(SMALL, MOST_WORDS_OF_INFINITE_GRAPH / (layout.words() + 16));
     StateGraph[] graph = new StateGraph[1];
     Effort watchful =
         new Effort() {
@@ -31,7 +32,10 @@ final class Graphs {
             effort.spend(units);
             int size = graph[0] == null ? 0 : graph[0].size();
             job.progress().searched(size, 0);
-            if (size > most && job.problem().fact(Infinite.class, meter -> lookForPump(layout, meter), effort).proved) {
+            if (size > most
+                && job.problem()
+                    .fact(Infinite.class, meter -> lookForPump(layout, meter), effort)
+                    .proved) {
               throw new Effort.Stopped();
             }
           }
@@ -43,7 +47,16 @@ final class Graphs {
   private static Infinite lookForPump(Layout layout, Effort effort) {
     return new Infinite(
         effort
-            .attempt(PUMP_EFFORT, meter -> !BreadthFirstSearch.run(layout, Reduction.NONE, Observer.NONE, BreadthFirstSearch.Trail.FOR_PUMPS, meter).complete())
+            .attempt(
+                PUMP_EFFORT,
+                meter ->
+                    !BreadthFirstSearch.run(
+                            layout,
+                            Reduction.NONE,
+                            Observer.NONE,
+                            BreadthFirstSearch.Trail.FOR_PUMPS,
+                            meter)
+                        .complete())
             .orElse(false));
   }
 

@@ -1,21 +1,23 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.net.Condition;
-import org.semiflow.net.Effort;
+import java.util.Optional;
+import org.semiflow.logic.ctl.Labelling;
+import org.semiflow.logic.ctl.TerminalComponents;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.logic.ctl.Labelling;
-import org.semiflow.net.Net;
-import java.util.Optional;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
-import org.semiflow.logic.ctl.TerminalComponents;
-import org.semiflow.net.Trace;
 
-/** Stores the whole graph once, and answers CTL, liveness and home markings on it in linear time. */
+/**
+ * Stores the whole graph once, and answers CTL, liveness and home markings on it in linear time.
+ */
 public final class LabellingEngine implements Engine {
   public static final String NAME = "labelling";
 
@@ -26,7 +28,9 @@ public final class LabellingEngine implements Engine {
 
   @Override
   public boolean accepts(Net net, Question question) {
-    return question instanceof Question.Ctl || question instanceof Question.Live || question instanceof Question.Home;
+    return question instanceof Question.Ctl
+        || question instanceof Question.Live
+        || question instanceof Question.Home;
   }
 
   @Override
@@ -40,7 +44,10 @@ public final class LabellingEngine implements Engine {
       }
       if (goal.question() instanceof Question.Ctl ctl) {
         labelling = labelling == null ? new Labelling(graph, effort) : labelling;
-        Evidence evidence = job.explain() ? new Evidence.Tree(labelling.witness(ctl.formula()), all(graph)) : new Evidence.Search(all(graph));
+        Evidence evidence =
+            job.explain()
+                ? new Evidence.Tree(labelling.witness(ctl.formula()), all(graph))
+                : new Evidence.Search(all(graph));
         goal.settle(labelling.holds(ctl.formula()), evidence, NAME);
       } else {
         components = components == null ? new TerminalComponents(graph, effort) : components;
@@ -54,7 +61,12 @@ public final class LabellingEngine implements Engine {
   }
 
   /** Answers liveness or a home marking from the terminal components of a graph. */
-  static void settle(Goal goal, StateGraph graph, TerminalComponents components, String covered, String technique) {
+  static void settle(
+      Goal goal,
+      StateGraph graph,
+      TerminalComponents components,
+      String covered,
+      String technique) {
     Net net = graph.net();
     Optional<Evidence> failure = Optional.empty();
     if (goal.question() instanceof Question.Live live) {
@@ -62,14 +74,31 @@ public final class LabellingEngine implements Engine {
       if (lost < live.groups().size()) {
         int[] group = live.groups().get(lost);
         Trace trace = components.pointOfNoReturn(Condition.enabled(net, group)).orElseThrow();
-        failure = Optional.of(new Evidence.PointOfNoReturn(trace, net.transitions().label(group) + " can never fire again", covered));
+        failure =
+            Optional.of(
+                new Evidence.PointOfNoReturn(
+                    trace, net.transitions().label(group) + " can never fire again", covered));
       }
     } else if (goal.question() instanceof Question.Home home && home.initial()) {
-      failure = components.pointOfNoReturn().map(trace -> new Evidence.PointOfNoReturn(trace, "the initial marking is out of reach", covered));
+      failure =
+          components
+              .pointOfNoReturn()
+              .map(
+                  trace ->
+                      new Evidence.PointOfNoReturn(
+                          trace, "the initial marking is out of reach", covered));
     } else {
       Optional<Trace> home = components.homeMarking();
-      Evidence several = new Evidence.Search(covered + ", which end in " + components.count() + " separate components");
-      goal.settle(home.isPresent(), home.<Evidence>map(trace -> new Evidence.PointOfNoReturn(trace, "a home marking is reached", covered)).orElse(several), technique);
+      Evidence several =
+          new Evidence.Search(
+              covered + ", which end in " + components.count() + " separate components");
+      goal.settle(
+          home.isPresent(),
+          home.<Evidence>map(
+                  trace ->
+                      new Evidence.PointOfNoReturn(trace, "a home marking is reached", covered))
+              .orElse(several),
+          technique);
       return;
     }
     goal.settle(failure.isEmpty(), failure.orElse(new Evidence.Search(covered)), technique);

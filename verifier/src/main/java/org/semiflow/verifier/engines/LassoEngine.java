@@ -1,15 +1,17 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.logic.ltl.Automaton;
-import org.semiflow.net.Effort;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.logic.ltl.LassoHunt;
-import org.semiflow.net.Net;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.ltl.Automaton;
+import org.semiflow.logic.ltl.LassoHunt;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
 
-/** Hunts for a violation of one LTL formula by guided random walks. It knows nothing of fairness. */
+/**
+ * Hunts for a violation of one LTL formula by guided random walks. It knows nothing of fairness.
+ */
 public final class LassoEngine implements Engine {
   public static final String NAME = "lasso-walk";
 
@@ -38,7 +40,13 @@ public final class LassoEngine implements Engine {
     for (Goal goal : job.open()) {
       Automaton automaton = LtlEngine.violations(job, (Question.Ltl) goal.question(), effort);
       if (!automaton.isEmpty()) {
-        LtlEngine.refute(job, goal, new LassoHunt(job.net(), automaton, job.seed(), effort).hunt(), automaton, NAME, effort);
+        LtlEngine.refute(
+            job,
+            goal,
+            new LassoHunt(job.net(), automaton, job.seed(), effort).hunt(),
+            automaton,
+            NAME,
+            effort);
       }
     }
   }

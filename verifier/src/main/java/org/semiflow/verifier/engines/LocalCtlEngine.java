@@ -1,13 +1,13 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.net.Effort;
+import org.semiflow.logic.ctl.LocalChecker;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.logic.ctl.LocalChecker;
-import org.semiflow.net.Net;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 
@@ -39,10 +39,16 @@ public final class LocalCtlEngine implements Engine {
   public void run(Job job, Effort effort) {
     for (Goal goal : job.open()) {
       StateGraph graph = Graphs.of(job, Reduction.NONE, false, effort);
-      LocalChecker checker = new LocalChecker(graph, ((Question.Ctl) goal.question()).formula(), job.seed(), effort);
+      LocalChecker checker =
+          new LocalChecker(graph, ((Question.Ctl) goal.question()).formula(), job.seed(), effort);
       boolean holds = checker.check();
       String covered = Graphs.covered(graph);
-      goal.settle(holds, job.explain() ? new Evidence.Tree(checker.witness(), covered) : new Evidence.Search(covered), NAME);
+      goal.settle(
+          holds,
+          job.explain()
+              ? new Evidence.Tree(checker.witness(), covered)
+              : new Evidence.Search(covered),
+          NAME);
     }
   }
 }

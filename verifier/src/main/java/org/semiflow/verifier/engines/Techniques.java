@@ -9,6 +9,9 @@ public final class Techniques {
   /** The word for structural reductions, which are no engine but can be left out like one. */
   public static final String REDUCTION = "reduction";
 
+  /** The word for simplifying formulas by what is known to be unreachable. */
+  public static final String LEMMAS = "lemmas";
+
   /** The word for answers that need no engine. */
   public static final String SIMPLIFICATION = "simplification";
 
@@ -17,14 +20,22 @@ public final class Techniques {
   /** Every engine, cheapest first. */
   public static List<Engine> engines() {
     return List.of(
-        new InvariantEngine(), new WalkEngine(), new ExplicitEngine(), new StateEquationEngine());
+        new InvariantEngine(),
+        new WalkEngine(),
+        new ExplicitEngine(),
+        new StateEquationEngine(),
+        new TheoremEngine(),
+        new LabellingEngine(),
+        new LocalCtlEngine(),
+        new LtlEngine(),
+        new LassoEngine());
   }
 
   /** Every word that names a technique. */
   public static List<String> names() {
     List<String> names = new ArrayList<>();
     engines().forEach(engine -> names.add(engine.name()));
-    names.add(REDUCTION);
+    names.addAll(List.of(REDUCTION, LEMMAS));
     return names;
   }
 }

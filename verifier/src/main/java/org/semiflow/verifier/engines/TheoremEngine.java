@@ -1,16 +1,18 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.structural.ClassTheorems;
-import org.semiflow.net.Effort;
+import java.util.Optional;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.net.Net;
-import java.util.Optional;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.structural.ClassTheorems;
 
-/** Decides liveness, boundedness and deadlock-freeness where a theorem about the net's class does. */
+/**
+ * Decides liveness, boundedness and deadlock-freeness where a theorem about the net's class does.
+ */
 public final class TheoremEngine implements Engine {
   public static final String NAME = "theorem";
 
@@ -40,16 +42,24 @@ public final class TheoremEngine implements Engine {
       effort
           .attempt(LIMIT, meter -> conclude(job.net(), goal.question(), meter))
           .flatMap(conclusion -> conclusion)
-          .ifPresent(found -> goal.settle(found.holds() != (goal.question() instanceof Question.Deadlock), new Evidence.Argument(found.reason()), NAME));
+          .ifPresent(
+              found ->
+                  goal.settle(
+                      found.holds() != (goal.question() instanceof Question.Deadlock),
+                      new Evidence.Argument(found.reason()),
+                      NAME));
     }
   }
 
-  private static Optional<ClassTheorems.Conclusion> conclude(Net net, Question question, Effort effort) {
+  private static Optional<ClassTheorems.Conclusion> conclude(
+      Net net, Question question, Effort effort) {
     if (question instanceof Question.Live) {
       return ClassTheorems.liveness(net, effort);
     }
     // That a net is unbounded or deadlocks is left to the engines that can show a run.
-    return (question instanceof Question.Bounded ? ClassTheorems.boundedness(net, effort) : ClassTheorems.deadlockFreeness(net, effort))
+    return (question instanceof Question.Bounded
+            ? ClassTheorems.boundedness(net, effort)
+            : ClassTheorems.deadlockFreeness(net, effort))
         .filter(ClassTheorems.Conclusion::holds);
   }
 }

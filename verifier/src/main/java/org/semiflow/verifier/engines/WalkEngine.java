@@ -39,9 +39,12 @@ public final class WalkEngine implements Engine {
   }
 
   @Override
- public boolean swarms() { return true; }
+  public boolean swarms() {
+    return true;
+  }
 
-@Override public boolean isEndless() {
+  @Override
+  public boolean isEndless() {
     return true;
   }
 

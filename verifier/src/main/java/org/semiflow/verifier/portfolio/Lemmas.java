@@ -2,19 +2,19 @@ package org.semiflow.verifier.portfolio;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.semiflow.net.Condition;
 import java.util.Deque;
-import org.semiflow.logic.engine.Evidence;
-import org.semiflow.logic.Facts;
-import org.semiflow.logic.engine.Goal;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.Facts;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
-import java.util.Set;
+import org.semiflow.net.Condition;
 
 /**
  * Reachability questions whose answers simplify temporal formulas: is this part of a condition
@@ -95,7 +95,8 @@ final class Lemmas implements Facts {
   /** The lemmas that have been relied on since the last call. */
   List<Evidence.Finding> takeUsed() {
     List<Evidence.Finding> findings = new ArrayList<>();
-    used.forEach(goal -> findings.add(new Evidence.Finding(goal.question(), goal.answer().orElseThrow())));
+    used.forEach(
+        goal -> findings.add(new Evidence.Finding(goal.question(), goal.answer().orElseThrow())));
     used.clear();
     return findings;
   }

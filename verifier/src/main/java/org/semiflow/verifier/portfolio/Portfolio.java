@@ -1,29 +1,29 @@
 package org.semiflow.verifier.portfolio;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.semiflow.net.Effort;
+import java.util.function.Predicate;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
-import org.semiflow.verifier.engines.ExplicitEngine;
 import org.semiflow.logic.engine.Goal;
-import org.semiflow.verifier.engines.InvariantEngine;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.verifier.engines.LabellingEngine;
-import java.util.List;
-import org.semiflow.verifier.engines.LocalCtlEngine;
-import org.semiflow.verifier.engines.LtlEngine;
-import org.semiflow.net.Net;
-import java.util.function.Predicate;
 import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
 import org.semiflow.structural.reduce.Reducer;
+import org.semiflow.verifier.engines.ExplicitEngine;
+import org.semiflow.verifier.engines.InvariantEngine;
+import org.semiflow.verifier.engines.LabellingEngine;
+import org.semiflow.verifier.engines.LocalCtlEngine;
+import org.semiflow.verifier.engines.LtlEngine;
 import org.semiflow.verifier.engines.StateEquationEngine;
 import org.semiflow.verifier.engines.Techniques;
-import org.semiflow.net.Trace;
 import org.semiflow.verifier.engines.WalkEngine;
 
 /**
@@ -40,9 +40,16 @@ public final class Portfolio {
    *
    * @param allowed which of the techniques that are no engines may be used
    * @param explain whether someone will read the evidence
-   * @param certify whether a proof that can be checked is worth waiting for, where a search would do
+   * @param certify whether a proof that can be checked is worth waiting for, where a search would
+   *     do
    */
-  public record Settings(List<Engine> engines, Predicate<String> allowed, long seed, boolean explain, boolean certify, Job.Progress progress) {}
+  public record Settings(
+      List<Engine> engines,
+      Predicate<String> allowed,
+      long seed,
+      boolean explain,
+      boolean certify,
+      Job.Progress progress) {}
 
   private final Scheduler scheduler;
   private final Settings settings;
@@ -66,7 +73,12 @@ public final class Portfolio {
     }
     if (settings.explain) {
       // On a small net, a reader gets evidence about the formula as it was written.
-      firstLook(problem, formulas.stream().filter(goal -> !new Rewriter(problem.net(), goal).isReachability()).toList(), effort);
+      firstLook(
+          problem,
+          formulas.stream()
+              .filter(goal -> !new Rewriter(problem.net(), goal).isReachability())
+              .toList(),
+          effort);
     }
     for (Goal goal : formulas) {
       new Rewriter(problem.net(), goal).split(leaves);
@@ -74,11 +86,16 @@ public final class Portfolio {
     }
     leaves.removeIf(goal -> !goal.isOpen() || settleAtOnce(problem, goal));
     firstLook(problem, leaves, effort);
-    List<Goal> temporal = leaves.stream().filter(goal -> goal.isOpen() && Rewriter.accepts(goal)).toList();
+    List<Goal> temporal =
+        leaves.stream().filter(goal -> goal.isOpen() && Rewriter.accepts(goal)).toList();
     leaves.removeIf(Rewriter::accepts);
     new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
     new Stage(this, problem, Stage.Scope.TOGETHER).start(temporal, false);
-    spawn("lemmas", new Scheduler.Share(3, 0, false), temporal, meter -> solveWithLemmas(problem, temporal, meter));
+    spawn(
+        "lemmas",
+        new Scheduler.Share(3, 0, false),
+        temporal,
+        meter -> solveWithLemmas(problem, temporal, meter));
   }
 
   /** Readable proofs come before a search, and a search, with its shortest traces, before walks. */
@@ -106,23 +123,35 @@ public final class Portfolio {
     }
   }
 
-  /** Simplifies formulas by what the cheap engines can show, before each gets a search of its own. */
+  /**
+   * Simplifies formulas by what the cheap engines can show, before each gets a search of its own.
+   */
   private void solveWithLemmas(Problem problem, List<Goal> goals, Effort effort) {
     List<Goal> leaves = new ArrayList<>();
     if (settings.allowed.test(Techniques.LEMMAS)) {
       Lemmas lemmas = new Lemmas(problem);
-      goals.stream().filter(Goal::isOpen).forEach(goal -> new Rewriter(problem.net(), goal).ask(lemmas, effort));
+      goals.stream()
+          .filter(Goal::isOpen)
+          .forEach(goal -> new Rewriter(problem.net(), goal).ask(lemmas, effort));
       List<Goal> asked = lemmas.close();
       asked.removeIf(goal -> settleAtOnce(problem, goal));
       look(WalkEngine.NAME, problem, asked, 10 * FIRST_LOOK, effort);
       look(InvariantEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
       look(StateEquationEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
-      look(WalkEngine.NAME, problem, problem.hints().isEmpty() ? List.of() : asked, 5 * FIRST_LOOK, effort);
-      goals.stream().filter(Goal::isOpen).forEach(goal -> new Rewriter(problem.net(), goal).splitKnowing(lemmas, leaves, effort));
+      look(
+          WalkEngine.NAME,
+          problem,
+          problem.hints().isEmpty() ? List.of() : asked,
+          5 * FIRST_LOOK,
+          effort);
+      goals.stream()
+          .filter(Goal::isOpen)
+          .forEach(goal -> new Rewriter(problem.net(), goal).splitKnowing(lemmas, leaves, effort));
     } else {
       leaves.addAll(goals);
     }
-    new Stage(this, problem, Stage.Scope.APART).start(leaves.stream().filter(Rewriter::accepts).toList(), true);
+    new Stage(this, problem, Stage.Scope.APART)
+        .start(leaves.stream().filter(Rewriter::accepts).toList(), true);
     leaves.removeIf(Rewriter::accepts);
     new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
   }
@@ -156,7 +185,10 @@ public final class Portfolio {
       if (reach.target().holds(problem.initial())) {
         goal.settle(true, stay, Techniques.SIMPLIFICATION);
       } else if (reach.target().isFalse()) {
-        goal.settle(false, new Evidence.Argument("no marking meets the condition"), Techniques.SIMPLIFICATION);
+        goal.settle(
+            false,
+            new Evidence.Argument("no marking meets the condition"),
+            Techniques.SIMPLIFICATION);
       }
     } else if (goal.question() instanceof Question.Maximum maximum) {
       goal.raise(maximum.terms().dot(problem.initial()), stay, Techniques.SIMPLIFICATION);
@@ -169,12 +201,14 @@ public final class Portfolio {
   }
 
   /** Starts the chosen engines. One that swarms gets so many copies, each with its own seed. */
-  void spawnEngines(Problem problem, List<Goal> goals, Predicate<Engine> chosen, double weight, int swarm) {
+  void spawnEngines(
+      Problem problem, List<Goal> goals, Predicate<Engine> chosen, double weight, int swarm) {
     for (Engine engine : settings.engines) {
       for (int copy = 0; chosen.test(engine) && copy < (engine.swarms() ? swarm : 1); copy++) {
         Job job = job(engine, problem, goals);
         // Further copies take only the cores that would be idle.
-        Scheduler.Share share = new Scheduler.Share(weight * engine.weight(), copy == 0 ? 0 : 1e9, engine.isEndless());
+        Scheduler.Share share =
+            new Scheduler.Share(weight * engine.weight(), copy == 0 ? 0 : 1e9, engine.isEndless());
         spawn(engine.name(), share, job.goals(), effort -> engine.run(job, effort));
       }
     }
@@ -204,6 +238,12 @@ public final class Portfolio {
   private Job job(Engine engine, Problem problem, List<Goal> goals) {
     List<Goal> accepted = new ArrayList<>(goals);
     accepted.removeIf(goal -> !goal.isOpen() || !engine.accepts(problem.net(), goal.question()));
-    return new Job(problem, accepted, settings.seed + 0x9E3779B9L * jobs.incrementAndGet(), settings.explain, settings.allowed, settings.progress);
+    return new Job(
+        problem,
+        accepted,
+        settings.seed + 0x9E3779B9L * jobs.incrementAndGet(),
+        settings.explain,
+        settings.allowed,
+        settings.progress);
   }
 }

@@ -1,6 +1,7 @@
 package org.semiflow.verifier.portfolio;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,9 @@ final class Reductions {
     if (question instanceof Question.Ctl ctl && !ctl.formula().hasNext()) {
       return Behaviour.STUTTER_CTL;
     }
-    return question instanceof Question.Ltl ltl && ltl.isStutterInsensitive(effort) ? Behaviour.STUTTER_LTL : shared;
+    return question instanceof Question.Ltl ltl && ltl.isStutterInsensitive(effort)
+        ? Behaviour.STUTTER_LTL
+        : shared;
   }
 
   /** The goals on a reduced net, if that is at most {@code worthwhile} times the size. */
@@ -92,7 +95,9 @@ final class Reductions {
     // A lasso may leave more tokens in removed places, and a pump may move them among fused ones.
     boolean repeats =
         question instanceof Question.Ltl
-            ? Arrays.equals(lifted.replay(given).orElseThrow(), Trace.of(lifted.steps()).replay(given).orElseThrow())
+            ? Arrays.equals(
+                lifted.replay(given).orElseThrow(),
+                Trace.of(lifted.steps()).replay(given).orElseThrow())
             : !Pump.growth(given, lifted).isZero();
     return repeats ? new Evidence.Run(lifted) : onReduced;
   }

@@ -1,30 +1,32 @@
 package org.semiflow.verifier.portfolio;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.semiflow.logic.ltl.Automaton;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.semiflow.logic.Decomposition;
-import org.semiflow.net.Effort;
-import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.Facts;
-import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.logic.Formula;
-import org.semiflow.logic.engine.Goal;
-import java.util.List;
 import org.semiflow.logic.Logic;
-import org.semiflow.net.Net;
-import java.util.Optional;
-import org.semiflow.logic.engine.Question;
-import java.util.Queue;
-import org.semiflow.logic.engine.Reachability;
 import org.semiflow.logic.Shortcut;
 import org.semiflow.logic.Simplifier;
-import java.util.stream.Stream;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.engine.Reachability;
+import org.semiflow.logic.ltl.Automaton;
+import org.semiflow.logic.ltl.Fairness;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
 import org.semiflow.verifier.engines.Techniques;
 
-/** Simplifies a CTL or LTL goal, and splits it into goals that are reachability where they can be. */
+/**
+ * Simplifies a CTL or LTL goal, and splits it into goals that are reachability where they can be.
+ */
 final class Rewriter {
   private final Net net;
   private final Goal goal;
@@ -74,7 +76,9 @@ final class Rewriter {
       asked.whenSettled(
           answer -> {
             if (answer.yes() == shortcut.reachable()) {
-              conclude(new Verdict(shortcut.holds(), List.of(new Evidence.Finding(asked.question(), answer))));
+              conclude(
+                  new Verdict(
+                      shortcut.holds(), List.of(new Evidence.Finding(asked.question(), answer))));
             }
           });
     }
@@ -83,8 +87,12 @@ final class Rewriter {
 
   /** As {@link #split}, with what the lemmas have shown. */
   void splitKnowing(Lemmas lemmas, List<Goal> leaves, Effort effort) {
-    Formula simplified = Simplifier.simplify(formula.mapConditions(lemmas::fold), logic, net, lemmas);
-    Decomposition parts = hasNoViolation(simplified, lemmas, effort) ? new Decomposition.Constant(true) : Decomposition.of(simplified, logic, net);
+    Formula simplified =
+        Simplifier.simplify(formula.mapConditions(lemmas::fold), logic, net, lemmas);
+    Decomposition parts =
+        hasNoViolation(simplified, lemmas, effort)
+            ? new Decomposition.Constant(true)
+            : Decomposition.of(simplified, logic, net);
     List<Evidence.Finding> used = lemmas.takeUsed();
     if (used.isEmpty() && !(parts instanceof Decomposition.Constant)) {
       leaves.add(goal);
@@ -96,7 +104,13 @@ final class Rewriter {
   /** Whether the automaton of an LTL formula's violations is empty, given the facts. */
   private boolean hasNoViolation(Formula simplified, Facts facts, Effort effort) {
     try {
-      return logic == Logic.LTL && effort.attempt(3_000_000, meter -> Automaton.ofViolations(simplified, meter).given(net, facts, meter).isEmpty()).orElse(false);
+      return logic == Logic.LTL
+          && effort
+              .attempt(
+                  3_000_000,
+                  meter ->
+                      Automaton.ofViolations(simplified, meter).given(net, facts, meter).isEmpty())
+              .orElse(false);
     } catch (ArithmeticException tooManyAtoms) {
       return false;
     }
@@ -108,36 +122,64 @@ final class Rewriter {
   private void conclude(Verdict verdict) {
     List<Evidence.Finding> findings = verdict.findings;
     if (findings.isEmpty()) {
-      goal.settle(verdict.holds, new Evidence.Argument("by the form of the formula and the initial marking"), Techniques.SIMPLIFICATION);
+      goal.settle(
+          verdict.holds,
+          new Evidence.Argument("by the form of the formula and the initial marking"),
+          Techniques.SIMPLIFICATION);
     } else {
-      goal.settle(verdict.holds, new Evidence.Parts(findings), findings.get(findings.size() - 1).answer().technique());
+      goal.settle(
+          verdict.holds,
+          new Evidence.Parts(findings),
+          findings.get(findings.size() - 1).answer().technique());
     }
   }
 
-  private void split(Decomposition parts, Goal served, List<Evidence.Finding> known, List<Goal> leaves, Consumer<Verdict> done) {
+  private void split(
+      Decomposition parts,
+      Goal served,
+      List<Evidence.Finding> known,
+      List<Goal> leaves,
+      Consumer<Verdict> done) {
     if (parts instanceof Decomposition.Constant constant) {
       done.accept(new Verdict(constant.holds(), known));
     } else if (parts instanceof Decomposition.Reachable reachable) {
-      leaves.add(leaf(served, new Question.Reach(reachable.goal()), reachable.holdsIf(), known, done));
+      leaves.add(
+          leaf(served, new Question.Reach(reachable.goal()), reachable.holdsIf(), known, done));
     } else if (parts instanceof Decomposition.Recoverable recoverable) {
-      Formula always = Formula.all(Formula.globally(Formula.exists(Formula.eventually(Formula.atom(recoverable.goal())))));
+      Formula always =
+          Formula.all(
+              Formula.globally(
+                  Formula.exists(Formula.eventually(Formula.atom(recoverable.goal())))));
       leaves.add(leaf(served, new Question.Ctl(always), recoverable.holdsIf(), known, done));
     } else if (parts instanceof Decomposition.Temporal temporal) {
-      Question question = logic == Logic.CTL ? new Question.Ctl(temporal.formula()) : new Question.Ltl(temporal.formula(), fairness);
+      Question question =
+          logic == Logic.CTL
+              ? new Question.Ctl(temporal.formula())
+              : new Question.Ltl(temporal.formula(), fairness);
       leaves.add(leaf(served, question, true, known, done));
     } else if (parts instanceof Decomposition.Junction junction) {
       splitJunction(junction, served.part(served.question()), known, leaves, done);
     }
   }
 
-  /** {@code scope} only ties the parts together, so that a decisive one ends the work on the rest. */
-  private void splitJunction(Decomposition.Junction junction, Goal scope, List<Evidence.Finding> known, List<Goal> leaves, Consumer<Verdict> done) {
+  /**
+   * {@code scope} only ties the parts together, so that a decisive one ends the work on the rest.
+   */
+  private void splitJunction(
+      Decomposition.Junction junction,
+      Goal scope,
+      List<Evidence.Finding> known,
+      List<Goal> leaves,
+      Consumer<Verdict> done) {
     Queue<Evidence.Finding> all = new ConcurrentLinkedQueue<>(known);
     AtomicInteger left = new AtomicInteger(junction.parts().size());
     AtomicBoolean decided = new AtomicBoolean();
     for (Decomposition part : junction.parts()) {
       split(
-          part, scope, List.of(), leaves,
+          part,
+          scope,
+          List.of(),
+          leaves,
           verdict -> {
             all.addAll(verdict.findings);
             if (verdict.holds == junction.all()) {
@@ -146,16 +188,29 @@ final class Rewriter {
               }
             } else if (!decided.getAndSet(true)) {
               scope.drop();
-              done.accept(new Verdict(verdict.holds, Stream.concat(known.stream(), verdict.findings.stream()).toList()));
+              done.accept(
+                  new Verdict(
+                      verdict.holds,
+                      Stream.concat(known.stream(), verdict.findings.stream()).toList()));
             }
           });
     }
   }
 
-  private static Goal leaf(Goal served, Question question, boolean holdsIf, List<Evidence.Finding> known, Consumer<Verdict> done) {
+  private static Goal leaf(
+      Goal served,
+      Question question,
+      boolean holdsIf,
+      List<Evidence.Finding> known,
+      Consumer<Verdict> done) {
     Goal leaf = served.part(question);
     leaf.whenSettled(
-        answer -> done.accept(new Verdict(answer.yes() == holdsIf, Stream.concat(known.stream(), Stream.of(new Evidence.Finding(question, answer))).toList())));
+        answer ->
+            done.accept(
+                new Verdict(
+                    answer.yes() == holdsIf,
+                    Stream.concat(known.stream(), Stream.of(new Evidence.Finding(question, answer)))
+                        .toList())));
     return leaf;
   }
 }

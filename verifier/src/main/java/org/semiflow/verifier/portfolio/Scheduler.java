@@ -58,6 +58,10 @@ public final class Scheduler implements AutoCloseable {
     this.countsWork = countsWork;
   }
 
+  public int cores() {
+    return cores;
+  }
+
   /** Adds a task, which is stopped as soon as it is no longer wanted. */
   public synchronized void spawn(
       String name, Share share, BooleanSupplier wanted, Consumer<Effort> body) {

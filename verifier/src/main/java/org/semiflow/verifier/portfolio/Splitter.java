@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
-import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Net;

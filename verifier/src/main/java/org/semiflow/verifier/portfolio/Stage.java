@@ -1,16 +1,17 @@
 package org.semiflow.verifier.portfolio;
 
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.semiflow.structural.reduce.Behaviour;
-import org.semiflow.net.Effort;
-import org.semiflow.logic.engine.Engine;
-import org.semiflow.logic.engine.Goal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Problem;
+import org.semiflow.net.Effort;
+import org.semiflow.structural.reduce.Behaviour;
 import org.semiflow.verifier.engines.Techniques;
 
 /**
@@ -49,7 +50,10 @@ final class Stage {
     Map<Optional<Behaviour>, Group> groups = new LinkedHashMap<>();
     for (Goal goal : goals) {
       if (goal.isOpen() && !Portfolio.settleAtOnce(problem, goal)) {
-        Optional<Behaviour> behaviour = portfolio.reduces(problem.net()) ? Reductions.shared(problem.net(), goal.question()) : Optional.empty();
+        Optional<Behaviour> behaviour =
+            portfolio.reduces(problem.net())
+                ? Reductions.shared(problem.net(), goal.question())
+                : Optional.empty();
         all.add(groups.computeIfAbsent(behaviour, Group::new).add(goal));
       }
     }
@@ -99,11 +103,14 @@ final class Stage {
       }
       if (reduce) {
         double worthwhile = closed == 0 ? WORTH_MOVING : WORTH_RESTARTING;
-        Scheduler.Share share = new Scheduler.Share(2, closed == 0 ? 0 : APART_DELAY_MILLIS / 2, false);
-        portfolio.spawn(Techniques.REDUCTION, share, standIns, effort -> reduce(worthwhile, effort));
+        Scheduler.Share share =
+            new Scheduler.Share(2, closed == 0 ? 0 : APART_DELAY_MILLIS / 2, false);
+        portfolio.spawn(
+            Techniques.REDUCTION, share, standIns, effort -> reduce(worthwhile, effort));
       }
       if (separate) {
-        Scheduler.Share share = new Scheduler.Share(1, scope == Scope.APART ? 0 : APART_DELAY_MILLIS, false);
+        Scheduler.Share share =
+            new Scheduler.Share(1, scope == Scope.APART ? 0 : APART_DELAY_MILLIS, false);
         portfolio.spawn("separation", share, standIns, effort -> separate());
       }
     }
@@ -111,7 +118,8 @@ final class Stage {
     void reduce(double worthwhile, Effort effort) {
       List<Goal> left = new ArrayList<>(goals);
       left.removeIf(goal -> !goal.isOpen());
-      Optional<Reductions.Moved> moved = Reductions.move(problem.net(), left, behaviour.orElseThrow(), worthwhile, effort);
+      Optional<Reductions.Moved> moved =
+          Reductions.move(problem.net(), left, behaviour.orElseThrow(), worthwhile, effort);
       if (moved.isPresent() && !handedOver.getAndSet(true)) {
         new Stage(portfolio, moved.get().problem(), scope).start(moved.get().goals(), true);
         standIns.forEach(Goal::drop);
@@ -124,7 +132,11 @@ final class Stage {
       for (Goal goal : left) {
         double weight = 1 / Math.sqrt(left.size());
         int swarm = Math.max(1, portfolio.cores() / left.size());
-        portfolio.spawn(Techniques.REDUCTION, new Scheduler.Share(weight, 0, false), List.of(goal), effort -> apart(goal, weight, swarm, effort));
+        portfolio.spawn(
+            Techniques.REDUCTION,
+            new Scheduler.Share(weight, 0, false),
+            List.of(goal),
+            effort -> apart(goal, weight, swarm, effort));
       }
     }
 
@@ -132,13 +144,20 @@ final class Stage {
       Optional<Reductions.Moved> moved =
           behaviour.isEmpty() || (goals.size() == 1 && scope == Scope.ALL)
               ? Optional.empty()
-              : Reductions.move(problem.net(), List.of(goal), Reductions.alone(goal.question(), behaviour.get(), effort), 1, effort);
+              : Reductions.move(
+                  problem.net(),
+                  List.of(goal),
+                  Reductions.alone(goal.question(), behaviour.get(), effort),
+                  1,
+                  effort);
       Problem own = moved.map(Reductions.Moved::problem).orElse(problem);
       List<Goal> single = moved.map(Reductions.Moved::goals).orElse(List.of(goal));
       if (!Portfolio.settleAtOnce(own, single.get(0))) {
-        boolean muchSmaller = Reductions.size(own.net()) <= WORTH_RESTARTING * Reductions.size(problem.net());
+        boolean muchSmaller =
+            Reductions.size(own.net()) <= WORTH_RESTARTING * Reductions.size(problem.net());
         portfolio.spawnEngines(own, single, Engine::isPerGoal, weight, swarm);
-        portfolio.spawnEngines(own, single, engine -> muchSmaller && !engine.isPerGoal(), weight / 2, 1);
+        portfolio.spawnEngines(
+            own, single, engine -> muchSmaller && !engine.isPerGoal(), weight / 2, 1);
       }
     }
   }
