@@ -1,10 +1,10 @@
 package org.semiflow.cli.text;
 
 import java.util.ArrayList;
-import org.semiflow.logic.engine.Evidence;
 import java.util.List;
-import org.semiflow.net.Net;
 import org.semiflow.logic.ctl.Witness;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.net.Net;
 
 /** A CTL witness as an indented tree, each part naming the subformula it explains. */
 final class WitnessText {
@@ -27,7 +27,8 @@ final class WitnessText {
     WitnessText writer = new WitnessText(net);
     writer.add(root, "", "");
     String rest = root.restsOnSearch() ? ", and a search of " + tree.covered() : "";
-    return new Reasons("by this " + (root.holds() ? "witness" : "counterexample") + rest, writer.lines);
+    return new Reasons(
+        "by this " + (root.holds() ? "witness" : "counterexample") + rest, writer.lines);
   }
 
   private void add(Witness witness, String indent, String where) {
@@ -39,11 +40,21 @@ final class WitnessText {
         switch (witness.basis()) {
           case HERE -> witness.parts().isEmpty() ? "" : ", because";
           case PATH -> silent ? " right here" : " by this path:";
-          case RUN -> silent ? " in this dead marking" : witness.path().loop().length == 0 ? " on this run into a dead marking:" : " on this run:";
+          case RUN ->
+              silent
+                  ? " in this dead marking"
+                  : witness.path().loop().length == 0
+                      ? " on this run into a dead marking:"
+                      : " on this run:";
           case SUCCESSORS -> " by the successors of this marking";
           case SEARCH -> " by the search";
         };
-    lines.add(indent + where + witness.formula().format(net) + (witness.holds() ? " holds" : " fails") + basis);
+    lines.add(
+        indent
+            + where
+            + witness.formula().format(net)
+            + (witness.holds() ? " holds" : " fails")
+            + basis);
     text.steps(witness.path()).forEach(line -> lines.add(indent + "  " + line));
     for (Witness part : witness.parts()) {
       add(part, indent + "  ", part.step() == 0 ? "" : "after step " + part.step() + ", ");

@@ -35,6 +35,8 @@ final class Wording {
     Evidence evidence = answer.evidence();
     if (evidence instanceof Evidence.Run run) {
       return run(question, run.trace());
+    } else if (evidence instanceof Evidence.Tree tree) {
+      return WitnessText.of(net, tree);
     } else if (evidence instanceof Evidence.Runs) {
       return Reasons.line(
           kind == Property.Kind.STABLE
@@ -62,6 +64,10 @@ final class Wording {
       return linear.certificate().explain(net);
     } else if (evidence instanceof Evidence.Search search) {
       return "by a search of " + search.covered();
+    } else if (evidence instanceof Evidence.Tree tree) {
+      return "by a search of " + tree.covered();
+    } else if (evidence instanceof Evidence.PointOfNoReturn point) {
+      return "by a search of " + point.covered();
     } else if (evidence instanceof Evidence.Argument argument) {
       return argument.reason();
     } else if (evidence instanceof Evidence.Reduced reduced) {
@@ -96,8 +102,10 @@ final class Wording {
     } else if (question instanceof Question.Ltl) {
       return new Reasons(
           trace.loop().length > 0
-              ? "this run violates it"
-              : "every run that begins like this violates it",
+              ? "by this run"
+              : net.enabled(end(trace)).length == 0
+                  ? "by this run into a dead marking"
+                  : "by every run that begins like this",
           text.steps(trace));
     }
     SparseVector growth = Pump.growth(net, trace);
