@@ -64,6 +64,7 @@ final class Draft {
     Node source;
     Node target;
     final int line;
+    @Nullable String id;
     @Nullable ArcKind kind;
     long weight = 1;
     @Nullable Element inscription;

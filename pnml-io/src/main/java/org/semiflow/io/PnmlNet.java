@@ -31,7 +31,7 @@ final class PnmlNet {
   private final List<Node> references = new ArrayList<>();
   private final Set<String> subprocesses = new HashSet<>();
   private final Deque<Set<String>> subprocessIds = new ArrayDeque<>();
-  private final Map<String, Arc> arcsById = new HashMap<>();
+
   private @Nullable Dialects dialects;
   private @Nullable Fault fault;
   private boolean coloured;
@@ -176,7 +176,8 @@ final class PnmlNet {
             node(element.require("source"), element.line),
             node(element.require("target"), element.line),
             element.line);
-    if (element.attributeCount() > 3 || element.attribute("id") == null) {
+    arc.id = element.attribute("id");
+    if (element.attributeCount() > 3 || arc.id == null) {
       dialects().arcAttributes(arc, element);
     }
     for (int i = 0; i < element.size(); i++) {
@@ -191,14 +192,19 @@ final class PnmlNet {
         default -> dialects().arcLabel(arc, label);
       }
     }
-    // Tools reuse arc ids freely. Only a repeated arc would change the net, by adding its weight.
-    String id = element.attribute("id");
-    Arc twin = id == null ? null : arcsById.put(id, arc);
-    if (twin != null
-        && twin.source.equals(arc.source)
-        && twin.target.equals(arc.target)
-        && twin.kind == arc.kind) {
-      throw element.fault("duplicate id '" + id + "', first used on line " + twin.line);
+  }
+
+  /** Tools reuse arc ids freely. Only a repeated arc would change the net, by adding its weight. */
+  private void refuseRepeatedArcs() {
+    Map<List<Object>, Arc> seen = new HashMap<>();
+    for (Arc arc : draft.arcs) {
+      if (arc.id != null) {
+        Arc twin = seen.put(List.of(arc.id, arc.source, arc.target, arc.resolvedKind()), arc);
+        if (twin != null) {
+          throw new Fault(
+              arc.line, "duplicate id '" + arc.id + "', first used on line " + twin.line);
+        }
+      }
     }
   }
 
@@ -234,7 +240,11 @@ final class PnmlNet {
     if (dialects != null) {
       dialects.finish();
     }
-    return coloured ? SymmetricNetReader.read(draft, declarations) : draft.build();
+    Model model = coloured ? SymmetricNetReader.read(draft, declarations) : draft.build();
+    if (coloured || model.net().arcCount() < draft.arcs.size()) {
+      refuseRepeatedArcs();
+    }
+    return model;
   }
 
   private void dropRefinedTransitions() {
