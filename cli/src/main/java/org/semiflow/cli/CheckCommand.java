@@ -39,7 +39,7 @@ final class CheckCommand implements Command {
     if (traces < 1) {
       throw new InputException("--traces must be at least 1");
     }
-    Model model = net.read();
+    Model model = net.read(console);
     List<Property> properties = asked.properties(model::net);
     Options options = techniques.restrict(analysis.options(console)).withTraces(traces);
     List<Result> results = Analysis.verify(model, properties, options, new ProgressLine(console));

@@ -19,7 +19,7 @@ final class InfoCommand implements Command {
 
   @Override
   public int run(Console console) throws IOException {
-    Model model = file.read();
+    Model model = file.read(console);
     Net net = model.net(analysis.effort(console));
     BigInteger tokens =
         Arrays.stream(net.initialMarking())

@@ -16,13 +16,14 @@ import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.engines.Techniques;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @CommandLine.Command(description = "Count the reachable markings and the edges between them.")
 final class StatesCommand implements Command {
-  private static final List<String> ENGINES = List.of("explicit");
+  private static final List<String> ENGINES = List.of("explicit", "symbolic");
 
   @Mixin NetArgument net = new NetArgument();
 
@@ -30,7 +31,7 @@ final class StatesCommand implements Command {
       names = "--engine",
       paramLabel = "ENGINE",
       description =
-          "explicit stores every marking of the net as given. By default, whichever finishes first.")
+          "explicit stores every marking of the net as given; symbolic builds a decision diagram. By default, whichever finishes first.")
   String engine = "";
 
   @Mixin Analysis analysis = new Analysis();
@@ -41,12 +42,16 @@ final class StatesCommand implements Command {
       throw new InputException(
           "no engine is named '" + engine + "'; there are: " + String.join(", ", ENGINES));
     }
-    Model model = net.read();
+    Model model = net.read(console);
     Options options =
         analysis
             .options(console)
             .withExplain(false)
-            .withTechniques(name -> engine.isEmpty() || name.equals(engine));
+            .withTechniques(
+                name ->
+                    engine.isEmpty()
+                        || name.equals(engine)
+                        || (engine.equals("symbolic") && name.equals(Techniques.REDUCTION)));
     ProgressLine progress = new ProgressLine(console);
     Result result =
         Analysis.verify(model, List.of(Property.of(Property.Kind.STATES)), options, progress)

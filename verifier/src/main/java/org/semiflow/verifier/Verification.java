@@ -10,6 +10,7 @@ import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Disagreement;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
@@ -26,7 +27,7 @@ import org.semiflow.verifier.portfolio.Scheduler;
 /** One run: a model and properties in, a result for each out. */
 public final class Verification {
   /** How long notes may keep a reader waiting once every verdict is known. */
-  private static final long NOTES_NANOS = 500_000_000;
+  private static final long NOTES_NANOS = 1_500_000_000;
 
   private final Model model;
   private final Options options;
@@ -123,7 +124,7 @@ public final class Verification {
         limit = "memory ran out";
       } else if (failure instanceof ArithmeticException) {
         limit = "a number grew too large: " + failure.getMessage();
-      } else if (failure instanceof TooLargeException) {
+      } else if (failure instanceof TooLargeException || failure instanceof OutOfReach) {
         limit = String.valueOf(failure.getMessage());
       } else if (failure instanceof Disagreement disagreement) {
         throw disagreement;

@@ -36,7 +36,7 @@ public final class VerdictTable {
               ? System.lineSeparator() + INDENT
               : " ".repeat(width - name.length() + 2));
       out.println(Words.plain(reasons.headline()) + remarks(result, verbose));
-      reasons.details().forEach(line -> out.println(INDENT + Words.plain(line)));
+      reasons.details().forEach(line -> out.println(INDENT + Words.plain(line).stripTrailing()));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.semiflow.verifier.engines;
 
 import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.BreadthFirstSearch;
 import org.semiflow.statespace.Observer;
@@ -36,7 +37,7 @@ final class Graphs {
                 && job.problem()
                     .fact(Infinite.class, meter -> lookForPump(layout, meter), effort)
                     .proved) {
-              throw new Effort.Stopped();
+              throw new OutOfReach("the net is unbounded, so no search of it can finish");
             }
           }
         };

@@ -9,10 +9,10 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.structural.ClassTheorems;
+import org.semiflow.structural.NetClass;
+import org.semiflow.structural.NetClasses;
 
-/**
- * Decides liveness, boundedness and deadlock-freeness where a theorem about the net's class does.
- */
+/** Decides global properties where a theorem about the net's class does. */
 public final class TheoremEngine implements Engine {
   public static final String NAME = "theorem";
 
@@ -28,6 +28,7 @@ public final class TheoremEngine implements Engine {
   public boolean accepts(Net net, Question question) {
     return question instanceof Question.Bounded
         || question instanceof Question.Deadlock
+        || question instanceof Question.Home
         || (question instanceof Question.Live live && live.isAboutEachTransition(net));
   }
 
@@ -55,6 +56,14 @@ public final class TheoremEngine implements Engine {
       Net net, Question question, Effort effort) {
     if (question instanceof Question.Live) {
       return ClassTheorems.liveness(net, effort);
+    }
+    if (question instanceof Question.Home) {
+      // Firing every transition equally often leads back, and liveness lets that happen.
+      return NetClasses.membership(net, NetClass.MARKED_GRAPH, effort) == NetClasses.Membership.YES
+          ? ClassTheorems.liveness(net, effort)
+              .filter(ClassTheorems.Conclusion::holds)
+              .map(live -> new ClassTheorems.Conclusion(true, "a live marked graph is reversible"))
+          : Optional.empty();
     }
     // That a net is unbounded or deadlocks is left to the engines that can show a run.
     return (question instanceof Question.Bounded

@@ -11,6 +11,7 @@ import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
@@ -173,7 +174,7 @@ public final class Portfolio {
     try {
       engine.run(job, effort);
       return true;
-    } catch (ArithmeticException | OutOfMemoryError limit) {
+    } catch (ArithmeticException | OutOfMemoryError | OutOfReach limit) {
       return false;
     }
   }
