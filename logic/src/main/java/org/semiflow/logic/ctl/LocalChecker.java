@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.search.Distance;
+import org.semiflow.logic.search.Outlook;
 import org.semiflow.logic.search.SuccessorOrder;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.StateGraph;
@@ -57,6 +58,7 @@ public final class LocalChecker {
   final StateGraph graph;
   final Effort effort;
   final SuccessorOrder successors;
+  final Outlook outlook;
   private final Formula formula;
   private final SplittableRandom random;
   private final NodeTable nodes = new NodeTable();
@@ -73,6 +75,7 @@ public final class LocalChecker {
     this.effort = effort;
     random = new SplittableRandom(seed);
     successors = new SuccessorOrder(random);
+    outlook = new Outlook(graph, effort);
   }
 
   /** Whether the formula holds in the initial marking. On an infinite graph it may never return. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.search.Distance;
+import org.semiflow.logic.search.Outlook;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.StateGraph;
@@ -81,6 +82,25 @@ final class Node {
     value = Values.of(test.test(state));
     values.set(state, value);
     return value;
+  }
+
+  /** Whether the formula may have this value at some time from the state that is looked at. */
+  boolean canBe(boolean holds, Outlook outlook) {
+    return switch (kind) {
+      case ATOM -> outlook.canBe(condition, holds);
+      case NOT -> operands[0].canBe(!holds, outlook);
+      case EX -> !holds || operands[0].canBe(true, outlook);
+      case EU -> stop().canBe(holds, outlook);
+      case AND, EW -> {
+        boolean all = holds == (kind == Kind.AND);
+        for (Node operand : operands) {
+          if (operand.canBe(holds, outlook) != all) {
+            yield !all;
+          }
+        }
+        yield all;
+      }
+    };
   }
 
   /** A condition worth heading for, to find a state where the formula has this value. */

@@ -6,10 +6,12 @@ import static org.semiflow.logic.ctl.Values.OPEN;
 import static org.semiflow.logic.ctl.Values.TRUE;
 import static org.semiflow.logic.ctl.Values.UNKNOWN;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.search.Distance;
 import org.semiflow.logic.search.IntStack;
 import org.semiflow.logic.search.IntTable;
+import org.semiflow.logic.search.Outlook;
 import org.semiflow.statespace.StateGraph;
 
 /**
@@ -39,6 +41,7 @@ final class PathSearch {
   /** Turns a position into its rank among equally distant states, and back. */
   private int tieBreak;
 
+  private BooleanSupplier hope = () -> true;
   private long deadline;
   private long share;
 
@@ -52,6 +55,7 @@ final class PathSearch {
     this.deadline = deadline;
     this.share = share;
     guide = checker.guide(node);
+    hope = () -> node.canBe(true, checker.outlook);
     open.truncate(0);
     roots.truncate(0);
     pending.truncate(0);
@@ -88,6 +92,10 @@ final class PathSearch {
     position.set(state, at);
     roots.push(at);
     pending.push(~at);
+    if (checker.outlook.rulesOut(state, at == 0, hope)) {
+      abandon();
+      return false;
+    }
     int stop = operand(node.stop(), state);
     if (stop == TRUE) {
       return true;
@@ -113,6 +121,27 @@ final class PathSearch {
     }
     checker.successors.drainTo(pending);
     return first == end && node.kind == Node.Kind.EW;
+  }
+
+  /** Backs out of a hopeless state, and of the hopeless states on the path before it. */
+  private void abandon() {
+    int first =
+        Outlook.firstHopeless(
+            roots.size(), i -> checker.outlook.rulesOutNow(open.get(roots.get(i)), hope));
+    roots.truncate(first + 1);
+    while (pending.peek() != ~roots.peek()) {
+      pending.pop();
+    }
+    dropDoubts(roots.peek());
+  }
+
+  /** Forgets the doubts from a position on, and tells whether there were any. */
+  private boolean dropDoubts(int from) {
+    int before = doubts.size();
+    while (!doubts.isEmpty() && doubts.peek() >= from) {
+      doubts.pop();
+    }
+    return doubts.size() < before;
   }
 
   /** Settles a fresh state if that needs no search, and tells whether a path ends in it. */
@@ -150,11 +179,7 @@ final class PathSearch {
       return;
     }
     roots.pop();
-    boolean doubted = false;
-    while (!doubts.isEmpty() && doubts.peek() >= at) {
-      doubts.pop();
-      doubted = true;
-    }
+    boolean doubted = dropDoubts(at);
     settle(node, at, doubted ? UNKNOWN : FALSE);
     if (doubted && !roots.isEmpty()) {
       doubt();
@@ -167,6 +192,7 @@ final class PathSearch {
     tieBreak = checker.tieBreak();
     parents.truncate(0);
     enqueue(node, start, -1);
+    boolean startUnseen = true;
     boolean doubted = false;
     while (!frontier.isEmpty()) {
       int at = (int) frontier.removeLeast() ^ tieBreak;
@@ -174,6 +200,14 @@ final class PathSearch {
       if (at > 0 && checker.clock() >= deadline) {
         settle(node, 0, FRESH);
         return UNKNOWN;
+      }
+      if (checker.outlook.rulesOut(state, at == 0, hope)) {
+        if (at > 0 && startUnseen && checker.outlook.rulesOutNow(start, hope)) {
+          return settle(node, 0, FALSE);
+        }
+        startUnseen = false;
+        node.values.set(state, FALSE);
+        continue;
       }
       int stop = operand(node.stop(), state);
       if (stop == TRUE) {
@@ -226,7 +260,10 @@ final class PathSearch {
 
   private int settle(Node node, int from, int value) {
     while (open.size() > from) {
-      node.values.set(open.pop(), value);
+      int state = open.pop();
+      if (node.values.get(state) == OPEN) {
+        node.values.set(state, value);
+      }
     }
     return value;
   }

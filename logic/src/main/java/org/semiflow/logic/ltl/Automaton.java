@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.function.UnaryOperator;
 import org.semiflow.logic.Facts;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.search.Digraph;
+import org.semiflow.logic.search.Outlook;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
@@ -111,6 +113,26 @@ public final class Automaton implements Digraph {
     }
     return Reducer.reduce(
         new Automaton(fresh, relabelled(label -> images.getOrDefault(label, label), 0)), effort);
+  }
+
+  /** Whether a state may accept something with only the values that the outlook leaves. */
+  boolean canAccept(int state, Outlook outlook, Effort effort) {
+    Set<Label> possible = new HashSet<>(Set.of(Label.TRUE));
+    Set<Label> nodes = labelNodes();
+    for (Label node : nodes) {
+      if ((possible.contains(node.high) && outlook.canBe(node.proposition, true))
+          || (possible.contains(node.low) && outlook.canBe(node.proposition, false))) {
+        possible.add(node);
+      }
+    }
+    effort.spend(20L + 10L * nodes.size());
+    if (possible.size() > nodes.size()) {
+      return !isEmpty();
+    }
+    List<List<Edge>> rows = relabelled(label -> possible.contains(label) ? label : Label.FALSE, 1);
+    rows.add(0, rows.get(state));
+    effort.spend(200L + 20L * edges.length);
+    return !Reducer.trim(new Automaton(labels, rows), effort).isEmpty();
   }
 
   /** The rows under other labels, with the states moved up by an offset. */

@@ -7,6 +7,7 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.search.IntStack;
 import org.semiflow.logic.search.IntTable;
+import org.semiflow.logic.search.Outlook;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.logic.search.SuccessorOrder;
 import org.semiflow.net.Effort;
@@ -40,6 +41,7 @@ public final class ProductSearch {
   private final Effort effort;
   private final Valuation valuation;
   private final Compass compass;
+  private final Outlook outlook;
   private final SuccessorOrder successors;
   private final Product product;
   private final FairCycles cycles;
@@ -93,6 +95,7 @@ public final class ProductSearch {
     valuation = new Valuation(automaton, graph::test, effort);
     compass = new Compass(automaton, graph::sum, random, effort);
     successors = new SuccessorOrder(random);
+    outlook = new Outlook(graph, effort);
     product = new Product(graph, start, automaton, valuation, effort);
     cycles = new FairCycles(product, fairness, effort);
     positions = new IntTable[automaton.size()];
@@ -165,6 +168,10 @@ public final class ProductSearch {
     pending.push(-liveStates.size());
     offered.truncate(0);
     effort.spend(10);
+    if (outlook.rulesOut(state, false, () -> automaton.canAccept(mode, outlook, effort))) {
+      abandon();
+      return;
+    }
     int known = graph.size();
     for (int e = automaton.firstEdge(mode); e < automaton.endEdge(mode) && found == null; e++) {
       if (valuation.holds(automaton.edge(e).label(), state)) {
@@ -178,6 +185,22 @@ public final class ProductSearch {
       pending.push(offered.get(ordered.get(i) + 1));
     }
     ordered.truncate(0);
+  }
+
+  /** Backs out of a hopeless vertex, and of the hopeless ones on the path before it. */
+  private void abandon() {
+    int kept = 1 + Outlook.firstHopeless(roots.size(), i -> isHopeless(roots.get(i) - 1));
+    for (IntStack stack : List.of(roots, entries, examined)) {
+      stack.truncate(kept);
+    }
+    while (pending.peek() != -roots.peek()) {
+      pending.pop();
+    }
+  }
+
+  private boolean isHopeless(int live) {
+    return outlook.rulesOutNow(
+        liveStates.get(live), () -> automaton.canAccept(liveModes.get(live), outlook, effort));
   }
 
   private void take(int state, int mode, int automatonEdge) {

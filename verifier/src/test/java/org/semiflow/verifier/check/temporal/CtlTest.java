@@ -1,6 +1,7 @@
 package org.semiflow.verifier.check.temporal;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -171,6 +172,20 @@ class CtlTest {
     Net net = built.build();
     Formula formula = Formulas.ctl("EF (EF never | n = 300) & !AG (EG !never & n < 50)", net);
     assertTrue(new LocalChecker(StateGraph.of(net, EFFORT), formula, 0, EFFORT).check());
+  }
+
+  @Test
+  void seesThatAGoalIsLostWithoutExhaustingAnEndlessSearch() {
+    NetBuilder built = Net.builder("endless");
+    int fuse = built.place("fuse", 1);
+    built.transition("more", new int[0], new int[] {built.place("n", 0)});
+    built.transition("blow", new int[] {fuse}, new int[0]);
+    built.transition("light", new int[] {fuse}, new int[] {fuse, built.place("lit", 0)});
+    Net net = built.build();
+    Formula formula = Formulas.ctl("AG EF lit", net);
+    LocalChecker local = new LocalChecker(StateGraph.of(net, EFFORT), formula, 0, EFFORT);
+    assertFalse(local.check());
+    assertExplains(net, formula, false, local.witness());
   }
 
   @Test
