@@ -17,8 +17,8 @@
       <artifactId>semiflow-statespace</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.woodstox</groupId>
-      <artifactId>woodstox-core</artifactId>
+      <groupId>com.fasterxml</groupId>
+      <artifactId>aalto-xml</artifactId>
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>

@@ -19,7 +19,6 @@
     <dependency>
       <groupId>com.fasterxml</groupId>
       <artifactId>aalto-xml</artifactId>
-      <version>1.3.3</version>
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>

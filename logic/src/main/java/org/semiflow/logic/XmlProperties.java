@@ -1,6 +1,6 @@
 package org.semiflow.logic;
 
-import com.ctc.wstx.stax.WstxInputFactory;
+import com.fasterxml.aalto.stax.InputFactoryImpl;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +10,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.PropertyFile.Source;
 import org.semiflow.logic.Syntax.Kind;
@@ -27,7 +28,8 @@ final class XmlProperties {
   }
 
   static PropertyFile read(String file, InputStream in, @Nullable Logic logic) {
-    XMLInputFactory factory = new WstxInputFactory();
+    XMLInputFactory factory = new InputFactoryImpl();
+    factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty("com.ctc.wstx.lazyParsing", false);
