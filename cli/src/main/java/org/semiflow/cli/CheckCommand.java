@@ -1,6 +1,7 @@
 package org.semiflow.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.VerdictTable;
@@ -11,6 +12,7 @@ import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.Workflows;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,8 +41,13 @@ final class CheckCommand implements Command {
     if (traces < 1) {
       throw new InputException("--traces must be at least 1");
     }
-    Model model = net.read(console);
-    List<Property> properties = asked.properties(model::net);
+    Model given = net.read(console);
+    List<Property> properties = asked.properties(given);
+    Model model = Workflows.marked(given, properties);
+    List<String> notes = new ArrayList<>(model.notes());
+    if (model.hasTiming()) {
+      notes.add("the verdicts ignore the net's delays, intervals and rates");
+    }
     Options options = techniques.restrict(analysis.options(console)).withTraces(traces);
     List<Result> results = Analysis.verify(model, properties, options, new ProgressLine(console));
     if (analysis.json) {
@@ -54,10 +61,13 @@ final class CheckCommand implements Command {
               json.writeEndObject();
             }
             json.writeEndArray();
-            Json.strings(json, "notes", model.notes());
+            Json.strings(json, "notes", notes);
           });
     } else {
-      console.out.println(Words.heading(model, model.net()));
+      console.out.println(Words.heading(model));
+      notes
+          .subList(given.notes().size(), notes.size())
+          .forEach(note -> console.out.println(Words.plain(note)));
       console.out.println();
       VerdictTable.print(console.out, results, verbose);
     }

@@ -4,11 +4,16 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.Words;
+import org.semiflow.net.Effort;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Model;
 import org.semiflow.net.Net;
+import org.semiflow.structural.NetClass;
+import org.semiflow.structural.NetClasses;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
@@ -20,7 +25,9 @@ final class InfoCommand implements Command {
   @Override
   public int run(Console console) throws IOException {
     Model model = file.read(console);
-    Net net = model.net(analysis.effort(console));
+    Effort effort = analysis.effort(console);
+    Net net = model.net(effort);
+    Map<NetClass, NetClasses.Membership> classes = NetClasses.of(net, effort);
     BigInteger tokens =
         Arrays.stream(net.initialMarking())
             .mapToObj(BigInteger::valueOf)
@@ -36,19 +43,48 @@ final class InfoCommand implements Command {
             json.writeNumberField("arcs", net.arcCount());
             json.writeNumberField("tokens", tokens);
             Json.strings(json, "features", features);
+            json.writeBooleanField("coloured", model.coloured().isPresent());
+            json.writeObjectFieldStart("classes");
+            for (Map.Entry<NetClass, NetClasses.Membership> entry : classes.entrySet()) {
+              json.writeStringField(
+                  entry.getKey().words(), entry.getValue().name().toLowerCase(Locale.ROOT));
+            }
+            json.writeEndObject();
             Json.strings(json, "notes", model.notes());
           });
     } else {
       console.out.println(
-          Words.heading(model, net)
+          Words.heading(model)
+              + (model.coloured().isPresent()
+                  ? "; unfolded, "
+                      + Words.count(net.placeCount(), "place")
+                      + ", "
+                      + Words.count(net.transitionCount(), "transition")
+                  : "")
               + ", "
               + Words.count(net.arcCount(), "arc")
               + ", "
               + Words.count(tokens, "token"));
-      if (!features.isEmpty()) {
-        console.out.println("  has " + String.join(", ", features));
-      }
+      row(console, "has", features);
+      row(console, "is", members(classes, NetClasses.Membership.YES));
+      row(console, "is not", members(classes, NetClasses.Membership.NO));
+      row(console, "may be", members(classes, NetClasses.Membership.UNKNOWN));
     }
     return Status.DONE;
+  }
+
+  private static List<String> members(
+      Map<NetClass, NetClasses.Membership> classes, NetClasses.Membership wanted) {
+    return classes.keySet().stream()
+        .filter(each -> classes.get(each) == wanted)
+        .map(NetClass::words)
+        .toList();
+  }
+
+  private static void row(Console console, String label, List<String> items) {
+    if (!items.isEmpty()) {
+      console.out.println(
+          "  " + label + " ".repeat(10 - label.length()) + String.join(", ", items));
+    }
   }
 }

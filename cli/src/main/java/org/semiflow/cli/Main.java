@@ -24,7 +24,19 @@ import picocli.CommandLine;
     footer =
         "%nExit status: 0 done, 1 violated, 2 bad usage or input, 3 unknown, 4 internal error.")
 public final class Main {
-  private static final List<String> COMMANDS = List.of("check", "info", "states", "mcc");
+  private static final List<String> COMMANDS =
+      List.of(
+          "check",
+          "info",
+          "states",
+          "invariants",
+          "siphons",
+          "traps",
+          "lead",
+          "reduce",
+          "unfold",
+          "convert",
+          "mcc");
   private static final long WIND_UP_MILLIS = 5000;
 
   private Main() {}
@@ -35,6 +47,11 @@ public final class Main {
       case "check" -> new CheckCommand();
       case "info" -> new InfoCommand();
       case "states" -> new StatesCommand();
+      case "invariants" -> new InvariantsCommand();
+      case "siphons", "traps" -> new PlaceSetsCommand(name.equals("siphons"));
+      case "lead" -> new LeadCommand();
+      case "reduce" -> new ReduceCommand();
+      case "unfold", "convert" -> new ConvertCommand(name.equals("unfold"));
       case "mcc" -> new MccCommand();
       default ->
           throw new InputException(

@@ -113,8 +113,7 @@ final class MccCommand implements Command {
     verification.run(
         result -> {
           report(console.out, result);
-          if (result.property().kind() == Property.Kind.STATES
-              && result.verdict() == Verdict.HOLDS) {
+          if (result.property().kind() == Property.Kind.STATES) {
             verification.stop();
           }
         });
@@ -125,13 +124,16 @@ final class MccCommand implements Command {
     if (global != null) {
       return List.of(Property.of(global));
     } else if (examination.equals(STATE_SPACE)) {
-      return List.of(Property.of(Property.Kind.STATES, "census"));
+      return List.of(
+          Property.of(Property.Kind.STATES, "census"),
+          Property.of(Property.Kind.MAX, "sum(*)"),
+          Property.of(Property.Kind.PEAK));
     }
     PropertyFile file =
         PropertyFile.read(
             Path.of(directory, examination + ".xml"),
             examination.startsWith("LTL") ? Logic.LTL : Logic.CTL);
-    return Property.of(file, Property.Fair.NONE, model.net());
+    return Property.of(file, Property.Fair.NONE, model);
   }
 
   private synchronized void report(PrintWriter out, Result result) {
@@ -147,6 +149,10 @@ final class MccCommand implements Command {
       values.put("STATE_SPACE MAX_TOKEN_IN_PLACE", counts == null ? "+inf" : counts.mostInPlace());
       values.put(
           "STATE_SPACE MAX_TOKEN_PER_MARKING", counts == null ? "+inf" : counts.mostInMarking());
+    } else if (examination.equals(STATE_SPACE)) {
+      values.put(
+          "STATE_SPACE MAX_TOKEN_" + (kind == Property.Kind.MAX ? "PER_MARKING" : "IN_PLACE"),
+          answer.yes() ? answer.value() : "+inf");
     } else if (kind == Property.Kind.MAX) {
       values.put("FORMULA " + result.property().name(), answer.yes() ? answer.value() : "inf");
     } else {

@@ -7,11 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.PropertyFile;
 import org.semiflow.net.InputException;
-import org.semiflow.net.Net;
+import org.semiflow.net.Model;
 import org.semiflow.verifier.Property;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -61,6 +60,12 @@ final class PropertyOptions {
 
   @Option(names = "--home", description = "Some one marking can always be reached.")
   boolean home;
+
+  @Option(
+      names = "--sound",
+      description =
+          "A workflow net can always complete, completes properly, and has no dead transition.")
+  boolean sound;
 
   @Option(names = "--stable", description = "Some place never changes.")
   boolean stable;
@@ -118,8 +123,8 @@ final class PropertyOptions {
     }
   }
 
-  /** The properties; {@code names} gives a net that has the model's names, for property files. */
-  List<Property> properties(Supplier<Net> names) {
+  /** The properties, or the default ones. */
+  List<Property> properties(Model model) {
     Property.Fair fairness = fairness();
     Map<String, Iterator<String>> values =
         Map.of(
@@ -144,7 +149,7 @@ final class PropertyOptions {
       if (given != null && value.isBlank()) {
         throw new InputException("--" + word + " needs a value");
       } else if (word.equals("properties")) {
-        properties.addAll(Property.of(PropertyFile.read(Path.of(value)), fairness, names.get()));
+        properties.addAll(Property.of(PropertyFile.read(Path.of(value)), fairness, model));
       }
       for (Property.Kind kind : Property.Kind.values()) {
         if (kind.word().equals(word)) {

@@ -68,6 +68,23 @@ public final class Net {
     }
   }
 
+  private Net(Net net, long[] marking) {
+    name = net.name;
+    places = net.places;
+    transitions = net.transitions;
+    initial = marking.clone();
+    capacities = net.capacities;
+    priorities = net.priorities;
+    units = net.units;
+    arcs = net.arcs;
+    needs = net.needs;
+    limits = net.limits;
+    resets = net.resets;
+    effects = net.effects;
+    prioritised = net.prioritised;
+    features.addAll(net.features);
+  }
+
   public static NetBuilder builder(String name) {
     return new NetBuilder(name);
   }
@@ -150,6 +167,17 @@ public final class Net {
   /** A fresh copy of the initial marking. */
   public long[] initialMarking() {
     return initial.clone();
+  }
+
+  /** The same net, started from another marking. */
+  public Net withInitialMarking(long[] marking) {
+    for (int place = 0; place < initial.length; place++) {
+      if (marking[place] < 0 || marking[place] > capacities[place]) {
+        throw new InputException(
+            "place '" + places.id(place) + "' cannot hold " + marking[place] + " tokens");
+      }
+    }
+    return new Net(this, marking);
   }
 
   public long initialTokens(int place) {

@@ -51,6 +51,10 @@ public final class NetBuilder {
     return place;
   }
 
+  public int placeCount() {
+    return places.ids.size();
+  }
+
   /** Adds a transition and returns its number. */
   public int transition(String id) {
     int transition = transitions.add(id);

@@ -105,13 +105,20 @@ public final class Nodes {
     return found.stream().flatMapToInt(g -> Arrays.stream(g.members)).sorted().distinct().toArray();
   }
 
-  /** Names come first: generated ids would match by accident. */
+  /** Coloured nodes come before their copies, and names before ids, which may be generated. */
   private List<Group> matching(String glob) {
-    List<Group> all = everyGroup();
-    List<Group> byName = all.stream().filter(g -> Spelling.matches(glob, g.name)).toList();
-    return byName.isEmpty()
-        ? all.stream().filter(g -> Spelling.matches(glob, g.id)).toList()
-        : byName;
+    for (List<Group> candidates : List.of(folded, singles())) {
+      for (boolean byName : new boolean[] {true, false}) {
+        List<Group> found =
+            candidates.stream()
+                .filter(g -> Spelling.matches(glob, byName ? g.name : g.id))
+                .toList();
+        if (!found.isEmpty()) {
+          return found;
+        }
+      }
+    }
+    return List.of();
   }
 
   private String suggestion(String word) {

@@ -1,18 +1,22 @@
 package org.semiflow.verifier;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.Vacuity;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.statespace.CoverabilitySet;
 
 /**
  * Ways in which a property could hold for the wrong reason: a place of a mutex that is never
@@ -22,6 +26,7 @@ final class Caveats {
   static final Caveats NONE = new Caveats("", "");
 
   private static final int MOST_NAMED = 5;
+  private static final long COVERABILITY_LIMIT = 50_000_000;
 
   private final List<Goal> goals = new ArrayList<>();
   private final List<String> subjects = new ArrayList<>();
@@ -31,6 +36,34 @@ final class Caveats {
   private Caveats(String never, String unseen) {
     this.never = never;
     this.unseen = unseen;
+  }
+
+  static boolean concern(Property property) {
+    return property.kind() == Property.Kind.MUTEX
+        || property.kind() == Property.Kind.CTL
+        || property.kind() == Property.Kind.LTL;
+  }
+
+  /** A note on which places of an unbounded net grow, if its coverability set is quick to build. */
+  static List<String> growth(Net net) {
+    try {
+      return Effort.unlimited()
+          .attempt(
+              COVERABILITY_LIMIT,
+              effort ->
+                  net.isPlain() ? new CoverabilitySet(net, effort).unboundedPlaces() : new int[0])
+          .filter(places -> places.length > 0)
+          .map(
+              places ->
+                  List.of(
+                      "these places, and no others, can grow without bound: "
+                          + Arrays.stream(places)
+                              .mapToObj(net.places()::label)
+                              .collect(Collectors.joining(", "))))
+          .orElse(List.of());
+    } catch (OutOfMemoryError | ArithmeticException limit) {
+      return List.of();
+    }
   }
 
   static Caveats of(Property property, Goal goal, Net net, Runnable onSettled) {

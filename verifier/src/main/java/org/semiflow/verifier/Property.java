@@ -13,9 +13,12 @@ import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.net.Condition;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.coloured.ColouredNet;
 
 /** Something that a user wants to know, in terms of names, so that it can be put to any net. */
 public final class Property {
@@ -35,10 +38,14 @@ public final class Property {
     REVERSIBLE,
     /** Some marking can be reached from every other. */
     HOME,
+    /** Of a workflow; the argument, if any, has a final marking on each line, as a sum. */
+    SOUND,
     CTL,
     LTL,
-    /** The argument is a weighted sum; without one, all tokens. */
+    /** The argument is a weighted sum. */
     MAX,
+    /** The most tokens in any one place. */
+    PEAK,
     /** The size of the state space; with the argument {@code census}, its token maxima too. */
     STATES;
 
@@ -91,15 +98,25 @@ public final class Property {
   /** Fairness matters to LTL only. */
   public static Property of(Kind kind, String argument, Fair fair) {
     String name =
-        argument.isEmpty() || kind == Kind.DEADLOCK_FREE
+        argument.isEmpty() || kind == Kind.DEADLOCK_FREE || kind == Kind.SOUND
             ? kind.word()
             : kind.word() + " " + argument;
     return new Property(
         kind, name, fair, Optional.empty(), net -> argument, net -> ask(kind, argument, fair, net));
   }
 
-  /** The properties of a file, given how it reads against one net. */
-  public static List<Property> of(PropertyFile file, Fair fair, Net net) {
+  /**
+   * The properties of a file. A coloured model is unfolded only if they name copies of its nodes.
+   */
+  public static List<Property> of(PropertyFile file, Fair fair, Model model) {
+    try {
+      return of(file, fair, model.coloured().map(ColouredNet::nodes).orElseGet(model::net));
+    } catch (InputException unknownName) {
+      return of(file, fair, model.net());
+    }
+  }
+
+  private static List<Property> of(PropertyFile file, Fair fair, Net net) {
     Map<Net, List<PropertyFile.Entry>> resolved = new ConcurrentHashMap<>();
     List<Property> properties = new ArrayList<>();
     for (PropertyFile.Entry first : resolved.computeIfAbsent(net, file::resolve)) {
@@ -185,11 +202,7 @@ public final class Property {
       case SAFE ->
           new Question.Reach(Condition.or(eachTotal(net, total -> Condition.atLeast(total, 2))));
       case BOUNDED -> new Question.Bounded();
-      case QUASI_LIVE ->
-          new Question.ReachEach(
-              net.transitions().groups().stream()
-                  .map(group -> Condition.enabled(net, group.members()))
-                  .toList());
+      case QUASI_LIVE -> Question.ReachEach.transitions(net);
       case STABLE -> new Question.ReachEach(eachChange(net));
       case LIVE ->
           new Question.Live(
@@ -198,9 +211,11 @@ public final class Property {
                   .toList());
       case REVERSIBLE -> new Question.Home(true);
       case HOME -> new Question.Home(false);
+      case SOUND -> Workflows.soundness(net, argument);
+      case PEAK -> new Question.Peak();
       case CTL -> new Question.Ctl(Formulas.ctl(argument, net));
       case LTL -> new Question.Ltl(Formulas.ltl(argument, net), fair.in(net));
-      case MAX -> new Question.Maximum(plain ? net.allTokens() : Formulas.terms(argument, net));
+      case MAX -> new Question.Maximum(Formulas.terms(argument, net));
       case STATES -> new Question.Count(!plain);
     };
   }

@@ -30,7 +30,8 @@ public record Result(
   /** The verdict in a word, or the value of a maximum, as a property file would expect it. */
   public String outcome() {
     Answer answer = decision.map(Decision::answer).orElse(null);
-    if (answer == null || property.kind() != Property.Kind.MAX) {
+    if (answer == null
+        || (property.kind() != Property.Kind.MAX && property.kind() != Property.Kind.PEAK)) {
       return verdict().word();
     }
     return answer.yes() ? Long.toString(answer.value()) : "unbounded";

@@ -3,8 +3,11 @@ package org.semiflow.verifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Disagreement;
@@ -18,9 +21,12 @@ import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.net.coloured.ColouredNet;
 import org.semiflow.net.coloured.TooLargeException;
 import org.semiflow.verifier.check.RunChecker;
+import org.semiflow.verifier.coloured.Totals;
 import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.verifier.portfolio.ColouredFront;
 import org.semiflow.verifier.portfolio.Portfolio;
 import org.semiflow.verifier.portfolio.Scheduler;
 
@@ -28,6 +34,9 @@ import org.semiflow.verifier.portfolio.Scheduler;
 public final class Verification {
   /** How long notes may keep a reader waiting once every verdict is known. */
   private static final long NOTES_NANOS = 1_500_000_000;
+
+  private static final long QUICK_UNFOLDING = 2_000_000;
+  private static final int MANAGEABLE_TRANSITIONS = 50_000;
 
   private final Model model;
   private final Options options;
@@ -42,9 +51,9 @@ public final class Verification {
   private volatile @Nullable InputException badInput;
 
   public Verification(Model model, List<Property> properties, Options options) {
-    this.model = model;
+    this.model = Workflows.marked(model, properties);
     this.options = options;
-    properties.forEach(property -> cases.add(new Case(property)));
+    properties.forEach(property -> cases.add(new Case(Workflows.ending(property, model))));
     undecided.set(cases.size());
     deadline = options.timeout().map(timeout -> start + timeout.toNanos()).orElse(Scheduler.NEVER);
     scheduler =
@@ -101,19 +110,33 @@ public final class Verification {
 
   private void begin(Effort effort) {
     try {
-      Problem problem = new Problem(model.net(effort));
+      Net net = model.coloured().isPresent() ? unfold(model.coloured().get(), effort) : model.net();
       List<Goal> goals = new ArrayList<>();
       for (Case each : cases) {
-        goals.add(each.open(problem.net()));
+        goals.addAll(each.open(net));
       }
-      for (Case each : cases) {
-        goals.addAll(each.caveats.goals());
-      }
-      portfolio.solve(problem, goals, effort);
+      portfolio.solve(new Problem(net), goals, effort);
     } catch (InputException e) {
       badInput = e;
       stop();
     }
+  }
+
+  /** Unfolds the net, after the skeleton has had its say and, if that takes long, beside walks. */
+  private Net unfold(ColouredNet coloured, Effort effort) {
+    Totals totals = new Totals(coloured, effort);
+    List<Goal> goals = new ArrayList<>();
+    cases.forEach(each -> each.open(totals).ifPresent(goals::add));
+    ColouredFront front = new ColouredFront(portfolio, totals, goals, effort);
+    Optional<Net> small = effort.attempt(QUICK_UNFOLDING, model::net);
+    if (small.isPresent()) {
+      return small.get();
+    }
+    AtomicBoolean manageable = new AtomicBoolean();
+    front.persist(() -> !manageable.get(), options.seed());
+    Net net = model.net(effort);
+    manageable.set(net.transitionCount() < MANAGEABLE_TRANSITIONS);
+    return net;
   }
 
   /** Limits that an engine met make a verdict unknown. Any other failure is a defect. */
@@ -139,35 +162,69 @@ public final class Verification {
   /** The work on one property. */
   private final class Case {
     final Property property;
-    volatile Caveats caveats = Caveats.NONE;
+    final List<Goal> goals = new CopyOnWriteArrayList<>();
+    final AtomicBoolean decided = new AtomicBoolean();
+    volatile @Nullable Caveats caveats;
     volatile Result.@Nullable Decision decision;
 
     Case(Property property) {
       this.property = property;
     }
 
-    Goal open(Net net) {
-      Goal goal = new Goal(property.question(net));
-      if (options.explain()) {
-        caveats = Caveats.of(property, goal, net, scheduler::wake);
+    /** The goals on the net: the property's own, unless it is decided, and those of its caveats. */
+    List<Goal> open(Net net) {
+      if (decision != null && !options.explain()) {
+        return List.of();
       }
-      goal.whenSettled(answer -> decide(net, goal.question(), answer));
-      return goal;
+      Goal goal = new Goal(property.question(net));
+      Caveats found =
+          options.explain() ? Caveats.of(property, goal, net, scheduler::wake) : Caveats.NONE;
+      caveats = found;
+      goals.add(goal);
+      goal.whenSettled(
+          answer ->
+              decide(
+                  net,
+                  goal.question(),
+                  options.explain() ? Shortening.of(net, goal.question(), answer) : answer,
+                  null));
+      if (decided.get()) {
+        goal.drop();
+        scheduler.wake();
+      }
+      return Stream.concat(Stream.of(goal), found.goals().stream()).toList();
     }
 
-    void decide(Net net, Question question, Answer found) {
-      Answer answer = options.explain() ? Shortening.of(net, question, found) : found;
-      RunChecker.flaw(net, question, answer)
-          .ifPresent(
-              flaw -> {
-                throw new IllegalStateException(
-                    answer.technique() + " gave a bad trace for " + property.name() + ": " + flaw);
-              });
+    /** The goal on a coloured net's totals, unless the property needs the copies of its nodes. */
+    Optional<Goal> open(Totals totals) {
+      if (property.kind() == Property.Kind.PEAK || property.kind() == Property.Kind.STATES) {
+        return Optional.empty();
+      }
+      Goal goal;
+      try {
+        goal = new Goal(property.question(totals.net()));
+      } catch (InputException namesACopy) {
+        return Optional.empty();
+      }
+      goals.add(goal);
+      goal.whenSettled(answer -> decide(totals.net(), goal.question(), answer, totals));
+      return Optional.of(goal);
+    }
+
+    void decide(Net net, Question question, Answer answer, @Nullable Totals totals) {
+      Optional<String> flaw =
+          RunChecker.flaw(net, question, answer)
+              .or(() -> totals == null ? Optional.empty() : totals.flaw(question, answer));
+      if (flaw.isPresent()) {
+        throw new IllegalStateException(
+            answer.technique() + " gave a bad trace for " + property.name() + ": " + flaw.get());
+      }
+      if (decided.getAndSet(true)) {
+        return;
+      }
+      goals.forEach(Goal::drop);
       Result.Decision made =
           new Result.Decision(net, question, answer, (double) (System.nanoTime() - start) / 1e9);
-      if (property.verdict(answer) == Verdict.VIOLATED) {
-        caveats.goals().forEach(Goal::drop);
-      }
       decision = made;
       listener.accept(new Result(property, Optional.of(made), List.of(), List.of()));
       undecided.decrementAndGet();
@@ -175,7 +232,15 @@ public final class Verification {
     }
 
     boolean hasAllNotes() {
-      return caveats.goals().stream().noneMatch(Goal::isOpen);
+      Result.Decision made = decision;
+      Caveats found = caveats;
+      if (made == null
+          || !options.explain()
+          || !Caveats.concern(property)
+          || property.verdict(made.answer()) == Verdict.VIOLATED) {
+        return true;
+      }
+      return found != null && found.goals().stream().noneMatch(Goal::isOpen);
     }
 
     Result result(String whyUnknown) {
@@ -184,7 +249,11 @@ public final class Verification {
         return new Result(property, Optional.empty(), List.of(whyUnknown), List.of());
       }
       if (property.verdict(made.answer()) == Verdict.HOLDS) {
-        return new Result(property, Optional.of(made), caveats.notes(), List.of());
+        Caveats found = caveats;
+        return new Result(
+            property, Optional.of(made), found == null ? List.of() : found.notes(), List.of());
+      } else if (property.kind() == Property.Kind.BOUNDED && options.explain()) {
+        return new Result(property, Optional.of(made), Caveats.growth(made.net()), List.of());
       }
       List<Trace> more =
           options.traces() > 1

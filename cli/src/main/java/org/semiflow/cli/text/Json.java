@@ -72,6 +72,15 @@ public final class Json {
       json.writeFieldName("trace");
       trace(json, decision.net(), trace.get());
     }
+    Optional<Evidence.ColouredRun> coloured =
+        new Evidence.Finding(decision.question(), decision.answer()).colouredRun();
+    if (trace.isEmpty() && coloured.isPresent()) {
+      json.writeObjectFieldStart("trace");
+      strings(
+          json, "prefix", coloured.get().steps().stream().map(coloured.get().net()::id).toList());
+      strings(json, "loop", List.of());
+      json.writeEndObject();
+    }
     if (!result.moreTraces().isEmpty()) {
       json.writeArrayFieldStart("moreTraces");
       for (Trace more : result.moreTraces()) {

@@ -31,7 +31,7 @@ public record Reasons(String headline, List<String> details) {
       details.add(
           "marked: " + text.marking(more.replay(decision.net()).orElseThrow(), place -> true));
     }
-    result.notes().forEach(note -> details.add("warning: " + note));
+    result.notes().forEach(note -> details.add("note: " + note));
     return new Reasons(main.headline, details);
   }
 

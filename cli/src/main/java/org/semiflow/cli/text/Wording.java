@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.semiflow.logic.Formulas;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
@@ -20,6 +21,7 @@ import org.semiflow.verifier.Property;
 /** Puts evidence about one net into words that suit the kind of property. */
 final class Wording {
   private static final int LONGEST_CONDITION = 120;
+  private static final int MOST_COLOURED_STEPS = 200;
 
   private final Net net;
   private final Property.Kind kind;
@@ -37,7 +39,16 @@ final class Wording {
       return run(question, run.trace());
     } else if (evidence instanceof Evidence.Tree tree) {
       return WitnessText.of(net, tree);
-    } else if (evidence instanceof Evidence.Runs) {
+    } else if (evidence instanceof Evidence.ColouredRun run) {
+      String end =
+          question instanceof Question.Reach reach ? condition(reach.target()) : "a dead marking";
+      List<String> steps =
+          IntStream.range(0, Math.min(MOST_COLOURED_STEPS, run.steps().size()))
+              .mapToObj(i -> (i + 1) + "  " + run.net().id(run.steps().get(i)))
+              .toList();
+      return new Reasons(end + " after " + Words.count(run.steps().size(), "step"), steps);
+    } else if (evidence instanceof Evidence.Runs
+        || (question instanceof Question.ReachEach && answer.yes())) {
       return Reasons.line(
           kind == Property.Kind.STABLE
               ? "each place was seen to change"
@@ -68,6 +79,9 @@ final class Wording {
       return "by a search of " + tree.covered();
     } else if (evidence instanceof Evidence.PointOfNoReturn point) {
       return "by a search of " + point.covered();
+    } else if (evidence instanceof Evidence.OnSkeleton colourless) {
+      return new Wording(colourless.skeleton(), kind).basis(colourless.inner())
+          + ", whatever the colours";
     } else if (evidence instanceof Evidence.Argument argument) {
       return argument.reason();
     } else if (evidence instanceof Evidence.Reduced reduced) {
@@ -118,15 +132,24 @@ final class Wording {
   private Reasons parts(Question question, Answer answer, List<Evidence.Finding> parts) {
     Evidence.Finding last = parts.get(parts.size() - 1);
     Reasons inner = explain(last.question(), last.answer());
-    if (question instanceof Question.Maximum && answer.yes()) {
+    if (question instanceof Question.Sound) {
+      return soundness(answer.yes(), parts);
+    } else if (question instanceof Question.Maximum && answer.yes()) {
       return inner.after(answer.value() + ", which is reached; no more, ");
     } else if (question instanceof Question.Bounded
         && last.question() instanceof Question.Reach reach
         && reach.target() instanceof Condition.AtMost excess) {
       return inner.after("at most " + Words.count(-excess.bound() - 1, "token") + " in all, ");
-    } else if (question instanceof Question.ReachEach each
-        && last.question() instanceof Question.Reach reach) {
-      return inner.after(culprit(each.targets(), reach.target()));
+    } else if (question instanceof Question.ReachEach each) {
+      List<String> culprits =
+          parts.stream()
+              .map(part -> culprit(each.targets(), ((Question.Reach) part.question()).target()))
+              .toList();
+      String fate =
+          kind == Property.Kind.STABLE
+              ? " can never change, "
+              : kind == Property.Kind.CTL ? " can never hold, " : " can never fire, ";
+      return inner.after(Words.list(culprits) + fate + (parts.size() > 1 ? "the last " : ""));
     } else if (last.question() instanceof Question.Deadlock && last.answer().yes()) {
       return inner.after("the net can deadlock: ");
     } else if (question instanceof Question.Live live
@@ -145,6 +168,39 @@ final class Wording {
     return part(last);
   }
 
+  private Reasons soundness(boolean sound, List<Evidence.Finding> parts) {
+    List<String> details = new ArrayList<>();
+    boolean stuck = parts.get(0).question() instanceof Question.Deadlock;
+    for (Evidence.Finding part : parts) {
+      Question question = part.question();
+      if (stuck && question instanceof Question.Ctl) {
+        continue;
+      }
+      String criterion =
+          question instanceof Question.Reach
+              ? "proper completion"
+              : question instanceof Question.ReachEach
+                  ? "no dead transitions"
+                  : question instanceof Question.Bounded ? "boundedness" : "option to complete";
+      Reasons reasons = explain(question, part.answer());
+      if (!sound
+          && part.trace().isPresent()
+          && (question instanceof Question.Reach || question instanceof Question.Ctl)) {
+        Trace trace = part.trace().get();
+        reasons =
+            new Reasons(
+                (question instanceof Question.Reach
+                        ? "tokens are left over at the end, "
+                        : "the end is out of reach ")
+                    + after(trace),
+                withEnd(trace, place -> true));
+      }
+      details.add(criterion + (sound ? " holds: " : " fails: ") + reasons.headline());
+      reasons.details().forEach(line -> details.add("  " + line));
+    }
+    return new Reasons((sound ? "sound" : "not sound") + " in the classical sense", details);
+  }
+
   private Reasons part(Evidence.Finding part) {
     Reasons reasons = explain(part.question(), part.answer());
     boolean unreachable = part.question() instanceof Question.Reach && !part.answer().yes();
@@ -157,11 +213,10 @@ final class Wording {
   private String culprit(List<Condition> targets, Condition unreachable) {
     Nodes nodes = kind == Property.Kind.STABLE ? net.places() : net.transitions();
     if (kind == Property.Kind.CTL || targets.size() != nodes.groups().size()) {
-      return "never " + condition(unreachable) + ", ";
+      return condition(unreachable);
     }
     Nodes.Group group = nodes.groups().get(targets.indexOf(unreachable));
-    String name = nodes.isUnfolded() ? group.name() : nodes.label(group.members()[0]);
-    return name + (kind == Property.Kind.STABLE ? " never changes, " : " can never fire, ");
+    return nodes.isUnfolded() ? group.name() : nodes.label(group.members()[0]);
   }
 
   private String overfull(long[] marking) {

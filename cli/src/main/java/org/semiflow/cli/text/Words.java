@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import org.semiflow.net.Model;
 import org.semiflow.net.Net;
+import org.semiflow.net.coloured.ColouredNet;
 
 /** Small pieces of English. */
 public final class Words {
@@ -44,11 +45,10 @@ public final class Words {
   }
 
   /** The line that opens a report. */
-  public static String heading(Model model, Net net) {
+  public static String heading(Model model) {
+    Net net = model.coloured().map(ColouredNet::nodes).orElseGet(model::net);
     String size =
-        count(net.places().groups().size(), "place")
-            + ", "
-            + count(net.transitions().groups().size(), "transition");
+        count(net.placeCount(), "place") + ", " + count(net.transitionCount(), "transition");
     return plain(model.name()) + ": " + size + (model.coloured().isPresent() ? ", coloured" : "");
   }
 }

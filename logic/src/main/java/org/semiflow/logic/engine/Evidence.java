@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.semiflow.logic.ctl.Witness;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.net.coloured.ColouredNet;
 import org.semiflow.structural.linear.Certificate;
 import org.semiflow.structural.reduce.Step;
 
@@ -37,6 +38,14 @@ public sealed interface Evidence {
   /** Evidence for the same question on a reduced net. */
   record Reduced(Net net, List<Step> steps, Evidence inner) implements Evidence {}
 
+  /** A run of a coloured net that was not unfolded. It ends in the target or the deadlock. */
+  record ColouredRun(ColouredNet net, List<ColouredNet.Step> steps) implements Evidence {}
+
+  /**
+   * Evidence that the skeleton of a coloured net cannot do what the question asks, or is bounded.
+   */
+  record OnSkeleton(Net skeleton, Evidence inner) implements Evidence {}
+
   /** Answers to simpler questions from which this one follows. */
   record Parts(List<Finding> findings) implements Evidence {
     public static Parts of(Question question, Answer answer) {
@@ -57,6 +66,14 @@ public sealed interface Evidence {
     /** The run that shows the answer, if there is one. */
     public Optional<Trace> trace() {
       return withRun().flatMap(Finding::ownRun);
+    }
+
+    /** The run of a coloured net that shows the answer, if there is one. */
+    public Optional<ColouredRun> colouredRun() {
+      if (answer.evidence() instanceof Parts parts) {
+        return parts.findings.stream().flatMap(part -> part.colouredRun().stream()).findFirst();
+      }
+      return answer.evidence() instanceof ColouredRun run ? Optional.of(run) : Optional.empty();
     }
 
     private Optional<Trace> ownRun() {

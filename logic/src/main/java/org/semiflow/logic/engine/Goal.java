@@ -3,6 +3,7 @@ package org.semiflow.logic.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class Goal {
   private final List<Consumer<Answer>> listeners = new ArrayList<>(1);
   private volatile @Nullable Answer answer;
   private volatile boolean dropped;
+  private volatile @Nullable BiConsumer<Long, Evidence> ceilingListener;
   private volatile @Nullable Answer floor;
   private volatile @Nullable Answer ceiling;
 
@@ -78,6 +80,11 @@ public final class Goal {
       }
     }
     listener.accept(known);
+  }
+
+  /** Passes on each new ceiling with its proof. Call it before any engine has the goal. */
+  public void whenLowered(BiConsumer<Long, Evidence> listener) {
+    ceilingListener = listener;
   }
 
   public void settle(boolean yes, Evidence evidence, String technique) {
@@ -135,6 +142,10 @@ public final class Goal {
     if (served != null && lift != null) {
       served.narrow(bound.with(lift.apply(bound.evidence())));
       return;
+    }
+    BiConsumer<Long, Evidence> listener = ceilingListener;
+    if (listener != null && !bound.yes()) {
+      listener.accept(bound.value(), bound.evidence());
     }
     Answer low;
     Answer high;

@@ -10,6 +10,9 @@ import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.statespace.BreadthFirstSearch;
+import org.semiflow.statespace.Observer;
+import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.packed.Layout;
 import org.semiflow.structural.PlaceBounds;
 
@@ -17,6 +20,10 @@ import org.semiflow.structural.PlaceBounds;
 public final class Problem {
   /** Firing counts that may lead to a goal. */
   public record Hint(Goal goal, Condition target, SparseVector firings) {}
+
+  private record Unbounded(boolean seen) {}
+
+  private static final long PUMP_EFFORT = 1_000_000;
 
   private final Net net;
   private final long[] initial;
@@ -54,6 +61,24 @@ public final class Problem {
   /** The tightest packing of markings, which is worth its cost for any but a short search. */
   public Layout layout(Effort effort) {
     return fact(Layout.class, meter -> Layout.of(net, bounds(meter), meter), effort);
+  }
+
+  /** Whether a short search finds the net to be unbounded. */
+  public boolean isSeenUnbounded(Effort effort) {
+    Function<Effort, Boolean> pumps =
+        meter ->
+            !BreadthFirstSearch.run(
+                    Layout.of(net),
+                    Reduction.NONE,
+                    Observer.NONE,
+                    BreadthFirstSearch.Trail.FOR_PUMPS,
+                    meter)
+                .complete();
+    return fact(
+            Unbounded.class,
+            meter -> new Unbounded(meter.attempt(PUMP_EFFORT, pumps).orElse(false)),
+            effort)
+        .seen;
   }
 
   /** Hints that no walk has taken yet. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.semiflow.logic.Formula;
 import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.logic.ltl.Stuttering;
@@ -18,13 +19,70 @@ public sealed interface Question {
   record Reach(Condition target) implements Question {}
 
   /** Is each of the targets reachable, one at a time? */
-  record ReachEach(List<Condition> targets) implements Question {}
+  record ReachEach(List<Condition> targets) implements Question {
+    /** Can each transition be enabled? A coloured one needs some binding. */
+    public static ReachEach transitions(Net net) {
+      return new ReachEach(
+          net.transitions().groups().stream()
+              .map(group -> Condition.enabled(net, group.members()))
+              .toList());
+    }
+  }
 
   /** Is a dead marking reachable that satisfies the condition? */
   record Deadlock(Condition among) implements Question {}
 
   /** Has the sum a greatest value over the reachable markings, and which? */
   record Maximum(SparseVector terms) implements Question {}
+
+  /** How many tokens can any one place hold? It goes unanswered if there is no limit. */
+  record Peak() implements Question {
+    /** Holds where some place has so many tokens. */
+    public static Condition atLeast(Net net, long tokens) {
+      return Condition.or(
+          IntStream.range(0, net.placeCount())
+              .mapToObj(place -> Condition.atLeast(SparseVector.of(place, 1), tokens))
+              .toList());
+    }
+  }
+
+  /** Can a final marking always be reached, is none ever exceeded, and can each transition fire? */
+  record Sound(List<SparseVector> finals) implements Question {
+    /** Holds where a final marking's tokens are all there. */
+    public Condition covered() {
+      return Condition.or(finals.stream().map(Sound::covers).toList());
+    }
+
+    /** Holds in the final markings. */
+    public Condition completed(Net net) {
+      SparseVector all = net.allTokens();
+      return Condition.or(
+          finals.stream()
+              .map(end -> Condition.and(covers(end), Condition.atMost(all, all.dot(end))))
+              .toList());
+    }
+
+    /** Holds where tokens are left over beside those of a final marking. */
+    public Condition exceeded(Net net) {
+      SparseVector all = net.allTokens();
+      return finals.size() == 1
+          ? Condition.and(covered(), Condition.atLeast(all, all.dot(finals.get(0)) + 1))
+          : Condition.and(covered(), completed(net).not());
+    }
+
+    public Ctl optionToComplete() {
+      return new Ctl(
+          Formula.all(
+              Formula.globally(Formula.exists(Formula.eventually(Formula.atom(covered()))))));
+    }
+
+    private static Condition covers(SparseVector marking) {
+      return Condition.and(
+          Arrays.stream(marking.support())
+              .mapToObj(place -> Condition.atLeast(SparseVector.of(place, 1), marking.get(place)))
+              .toList());
+    }
+  }
 
   /** Are the reachable markings finitely many? */
   record Bounded() implements Question {}

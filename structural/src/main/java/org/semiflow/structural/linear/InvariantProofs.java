@@ -1,6 +1,5 @@
 package org.semiflow.structural.linear;
 
-import java.util.Arrays;
 import java.util.Optional;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
@@ -54,12 +53,6 @@ public final class InvariantProofs {
 
   /** A bound on the number of all tokens, if semiflows and capacities cover the net. */
   public Optional<Bound> boundedness() {
-    return upperBound(allTokens(facts.net));
-  }
-
-  static SparseVector allTokens(Net net) {
-    long[] ones = new long[net.placeCount()];
-    Arrays.fill(ones, 1);
-    return SparseVector.of(ones);
+    return upperBound(facts.net.allTokens());
   }
 }

@@ -142,7 +142,7 @@ public final class StateEquation implements AutoCloseable {
    * is structurally bounded: the certificate has a positive weighting that no transition increases.
    */
   public Optional<Bound> boundedness(Effort effort) {
-    return upperBound(InvariantProofs.allTokens(facts.net), effort);
+    return upperBound(facts.net.allTokens(), effort);
   }
 
   /** A bound on how much more often the first transitions fire in a run than the second. */

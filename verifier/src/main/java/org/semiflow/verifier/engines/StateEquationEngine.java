@@ -116,6 +116,10 @@ public final class StateEquationEngine implements Engine {
             .ifPresent(proof -> goal.lower(floor, proof, NAME));
         return;
       }
+      equation.quickUpperBound(terms, effort).ifPresent(bound -> Goals.bounded(goal, bound, NAME));
+      if (!goal.isOpen()) {
+        return;
+      }
       equation
           .upperBound(terms, effort)
           .ifPresent(

@@ -2,7 +2,9 @@ package org.semiflow.verifier.engines;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.semiflow.logic.engine.Engine;
+import org.semiflow.verifier.coloured.ColouredHunt;
 
 /** The engines of a run, and how much of the time each deserves. */
 public final class Techniques {
@@ -11,6 +13,13 @@ public final class Techniques {
 
   /** The word for simplifying formulas by what is known to be unreachable. */
   public static final String LEMMAS = "lemmas";
+
+  /** The word for proofs on a coloured net with its colours erased. */
+  public static final String SKELETON = "skeleton";
+
+  /** The engines that store no markings. */
+  public static final Set<String> CHEAP =
+      Set.of(InvariantEngine.NAME, WalkEngine.NAME, StateEquationEngine.NAME);
 
   /** The word for answers that need no engine. */
   public static final String SIMPLIFICATION = "simplification";
@@ -28,14 +37,15 @@ public final class Techniques {
         new LabellingEngine(),
         new LocalCtlEngine(),
         new LtlEngine(),
-        new LassoEngine());
+        new LassoEngine(),
+        new CoverabilityEngine());
   }
 
   /** Every word that names a technique. */
   public static List<String> names() {
     List<String> names = new ArrayList<>();
     engines().forEach(engine -> names.add(engine.name()));
-    names.addAll(List.of(REDUCTION, LEMMAS));
+    names.addAll(List.of(REDUCTION, LEMMAS, SKELETON, ColouredHunt.NAME));
     return names;
   }
 }

@@ -65,11 +65,17 @@ public final class Portfolio {
   public void solve(Problem problem, List<Goal> goals, Effort effort) {
     List<Goal> leaves = new ArrayList<>();
     List<Goal> formulas = new ArrayList<>();
+    Splitter splitter = new Splitter(problem.net(), leaves);
+    if (!settings.explain) {
+      splitter.release();
+    }
     for (Goal goal : goals) {
       if (Rewriter.accepts(goal)) {
         formulas.add(goal);
+      } else if (goal.question() instanceof Question.Peak) {
+        leaves.add(new PeakSearch(this, problem, goal).next());
       } else {
-        Splitter.split(problem.net(), goal, leaves);
+        splitter.split(goal);
       }
     }
     if (settings.explain) {
@@ -87,6 +93,7 @@ public final class Portfolio {
     }
     leaves.removeIf(goal -> !goal.isOpen() || settleAtOnce(problem, goal));
     firstLook(problem, leaves, effort);
+    splitter.release();
     List<Goal> temporal =
         leaves.stream().filter(goal -> goal.isOpen() && Rewriter.accepts(goal)).toList();
     leaves.removeIf(Rewriter::accepts);
@@ -129,7 +136,7 @@ public final class Portfolio {
    */
   private void solveWithLemmas(Problem problem, List<Goal> goals, Effort effort) {
     List<Goal> leaves = new ArrayList<>();
-    if (settings.allowed.test(Techniques.LEMMAS)) {
+    if (allows(Techniques.LEMMAS)) {
       Lemmas lemmas = new Lemmas(problem);
       goals.stream()
           .filter(Goal::isOpen)
@@ -158,7 +165,7 @@ public final class Portfolio {
   }
 
   /** Runs one engine on this thread for a limited effort. */
-  private void look(String name, Problem problem, List<Goal> goals, long limit, Effort effort) {
+  void look(String name, Problem problem, List<Goal> goals, long limit, Effort effort) {
     for (Engine engine : settings.engines) {
       if (engine.name().equals(name)) {
         Job job = job(engine, problem, goals);
@@ -197,8 +204,12 @@ public final class Portfolio {
     return !goal.isOpen();
   }
 
+  boolean allows(String technique) {
+    return settings.allowed.test(technique);
+  }
+
   boolean reduces(Net net) {
-    return settings.allowed.test(Techniques.REDUCTION) && Reducer.accepts(net);
+    return allows(Techniques.REDUCTION) && Reducer.accepts(net);
   }
 
   /** Starts the chosen engines. One that swarms gets so many copies, each with its own seed. */
@@ -221,6 +232,15 @@ public final class Portfolio {
 
   /** Adds a task that lasts while any of the goals is open. */
   void spawn(String name, Scheduler.Share share, List<Goal> goals, Consumer<Effort> body) {
+    spawn(name, share, goals, () -> true, body);
+  }
+
+  void spawn(
+      String name,
+      Scheduler.Share share,
+      List<Goal> goals,
+      BooleanSupplier worthwhile,
+      Consumer<Effort> body) {
     AtomicInteger closed = new AtomicInteger();
     BooleanSupplier wanted =
         () -> {
@@ -229,7 +249,7 @@ public final class Portfolio {
             first++;
           }
           closed.set(first);
-          return first < goals.size();
+          return first < goals.size() && worthwhile.getAsBoolean();
         };
     if (wanted.getAsBoolean()) {
       scheduler.spawn(name, share, wanted, body);

@@ -6,6 +6,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Question;
@@ -14,27 +17,40 @@ import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
 import org.semiflow.verifier.engines.Techniques;
 
-/** Breaks composite questions into the goals that engines take, and joins the answers again. */
+/**
+ * Breaks composite questions into the goals that engines take, and joins the answers again.
+ * Failures are held back until {@link #release}, so that a reader gets all that a first look finds.
+ */
 final class Splitter {
   private final Net net;
   private final List<Goal> leaves;
+  private final List<Runnable> held = new ArrayList<>();
+  private volatile boolean released;
 
-  private Splitter(Net net, List<Goal> leaves) {
+  Splitter(Net net, List<Goal> leaves) {
     this.net = net;
     this.leaves = leaves;
   }
 
-  /** Adds the goals that decide this one. */
-  static void split(Net net, Goal goal, List<Goal> leaves) {
-    new Splitter(net, leaves).split(goal);
+  /** Adds the goals that decide this one, with nothing held back. */
+  static void splitCheaply(Net net, Goal goal, List<Goal> leaves) {
+    Splitter splitter = new Splitter(net, leaves);
+    splitter.release();
+    splitter.split(goal);
   }
 
-  private void split(Goal goal) {
+  void split(Goal goal) {
     Question question = goal.question();
     if (question instanceof Question.ReachEach each) {
-      splitEach(goal, each.targets());
+      List<Requirement> reachable =
+          each.targets().stream()
+              .map(target -> new Requirement(new Question.Reach(target), true, true))
+              .toList();
+      require(goal, reachable, Splitter::runs);
     } else if (question instanceof Question.Live live) {
       splitLive(goal, live.groups());
+    } else if (question instanceof Question.Sound sound) {
+      splitSound(goal, sound);
     } else if (question instanceof Question.Home home && home.initial()) {
       refuteBy(goal, new Question.Deadlock(Condition.marking(net.initialMarking()).not()), true);
       leaves.add(goal);
@@ -43,38 +59,74 @@ final class Splitter {
     }
   }
 
-  private void splitEach(Goal goal, List<Condition> targets) {
-    List<Goal> parts = new ArrayList<>();
-    for (Condition target : targets) {
-      parts.add(goal.part(new Question.Reach(target)));
+  /** Lets failures settle their goals, from now on at once. */
+  void release() {
+    released = true;
+    held.forEach(Runnable::run);
+  }
+
+  /** An answer that a goal needs. One that is not {@code essential} follows from the others. */
+  private record Requirement(Question question, boolean yes, boolean essential) {}
+
+  /** The goal's answer is yes if all requirements are met, and no once any is not. */
+  private void require(
+      Goal goal, List<Requirement> requirements, Function<List<Evidence.Finding>, Evidence> proof) {
+    List<Goal> parts =
+        requirements.stream().map(requirement -> goal.part(requirement.question)).toList();
+    AtomicInteger left =
+        new AtomicInteger((int) requirements.stream().filter(Requirement::essential).count());
+    Runnable refute =
+        () -> {
+          List<Evidence.Finding> failed =
+              findings(parts, (i, answer) -> answer.yes() != requirements.get(i).yes);
+          if (!failed.isEmpty() && goal.isOpen()) {
+            goal.settle(false, new Evidence.Parts(failed), failed.get(0).answer().technique());
+          }
+        };
+    if (left.get() == 0) {
+      goal.settle(true, proof.apply(List.of()), Techniques.SIMPLIFICATION);
     }
-    if (parts.isEmpty()) {
-      goal.settle(true, new Evidence.Runs(List.of()), Techniques.SIMPLIFICATION);
+    for (int i = 0; i < parts.size(); i++) {
+      Requirement requirement = requirements.get(i);
+      parts
+          .get(i)
+          .whenSettled(
+              answer -> {
+                if (answer.yes() != requirement.yes) {
+                  if (released && goal.isOpen()) {
+                    refute.run();
+                  }
+                } else if (requirement.essential && left.decrementAndGet() == 0) {
+                  goal.settle(
+                      true,
+                      proof.apply(findings(parts, (at, any) -> requirements.get(at).essential)),
+                      answer.technique());
+                }
+              });
+      split(parts.get(i));
     }
-    AtomicInteger left = new AtomicInteger(parts.size());
-    for (Goal part : parts) {
-      part.whenSettled(
-          answer -> {
-            if (!answer.yes()) {
-              goal.settle(false, Evidence.Parts.of(part.question(), answer), answer.technique());
-            } else if (left.decrementAndGet() == 0) {
-              goal.settle(true, runs(parts), answer.technique());
-            }
-          });
+    held.add(refute);
+  }
+
+  private static List<Evidence.Finding> findings(
+      List<Goal> parts, BiPredicate<Integer, Answer> wanted) {
+    List<Evidence.Finding> findings = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Answer answer = parts.get(i).answer().orElse(null);
+      if (answer != null && wanted.test(i, answer)) {
+        findings.add(new Evidence.Finding(parts.get(i).question(), answer));
+      }
     }
-    leaves.addAll(parts);
+    return findings;
   }
 
   /** Many targets are met along one run, which is kept once. */
-  private static Evidence runs(List<Goal> parts) {
+  private static Evidence runs(List<Evidence.Finding> findings) {
     Set<int[]> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Trace> traces = new ArrayList<>();
-    for (Goal part : parts) {
-      Evidence evidence = part.answer().orElseThrow().evidence();
-      if (!(evidence instanceof Evidence.Run run)) {
-        return evidence instanceof Evidence.Search
-            ? evidence
-            : new Evidence.Search("the reachable markings");
+    for (Evidence.Finding finding : findings) {
+      if (!(finding.answer().evidence() instanceof Evidence.Run run)) {
+        return new Evidence.Parts(findings);
       }
       if (seen.add(run.trace().prefix())) {
         traces.add(run.trace());
@@ -99,6 +151,23 @@ final class Splitter {
             groups.stream().map(group -> Condition.enabled(net, group)).toList()),
         false);
     leaves.add(goal);
+  }
+
+  /**
+   * The three conditions of van der Aalst (1997). Given proper completion it is enough that a final
+   * marking can always be covered, which observes few places. A deadlock, and in a plain net a
+   * pump, is an easier way to fail.
+   */
+  private void splitSound(Goal goal, Question.Sound sound) {
+    List<Requirement> requirements = new ArrayList<>();
+    requirements.add(new Requirement(new Question.Deadlock(sound.covered().not()), false, false));
+    requirements.add(new Requirement(sound.optionToComplete(), true, true));
+    requirements.add(new Requirement(new Question.Reach(sound.exceeded(net)), false, true));
+    requirements.add(new Requirement(Question.ReachEach.transitions(net), true, true));
+    if (net.isPlain()) {
+      requirements.add(new Requirement(new Question.Bounded(), true, false));
+    }
+    require(goal, requirements, Evidence.Parts::new);
   }
 
   /** Asks a question whose answer, if it is {@code refuting}, makes the goal's answer no. */

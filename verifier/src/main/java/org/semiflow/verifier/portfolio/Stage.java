@@ -31,7 +31,9 @@ final class Stage {
   enum Scope {
     TOGETHER,
     APART,
-    ALL
+    ALL,
+    /** Together, and with only the engines that store no markings. */
+    CHEAP
   }
 
   private final Portfolio portfolio;
@@ -58,7 +60,13 @@ final class Stage {
       }
     }
     if (scope != Scope.APART) {
-      portfolio.spawnEngines(problem, all, engine -> !engine.isPerGoal(), 1, portfolio.cores());
+      portfolio.spawnEngines(
+          problem,
+          all,
+          engine ->
+              scope == Scope.CHEAP ? Techniques.CHEAP.contains(engine.name()) : !engine.isPerGoal(),
+          1,
+          portfolio.cores());
     }
     groups.values().forEach(group -> group.start(reduced));
   }
@@ -71,7 +79,7 @@ final class Stage {
     final AtomicBoolean handedOver = new AtomicBoolean();
     int open;
     int reduceAt;
-    boolean separated = scope == Scope.TOGETHER;
+    boolean separated = scope == Scope.TOGETHER || scope == Scope.CHEAP;
 
     Group(Optional<Behaviour> behaviour) {
       this.behaviour = behaviour;

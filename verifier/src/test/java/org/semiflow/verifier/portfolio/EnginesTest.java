@@ -101,7 +101,7 @@ class EnginesTest {
                 if (Rewriter.accepts(goal)) {
                   new Rewriter(problem.net(), goal).split(leaves);
                 } else {
-                  Splitter.split(problem.net(), goal, leaves);
+                  Splitter.splitCheaply(problem.net(), goal, leaves);
                 }
                 run(engine(name), problem, leaves, seed);
               };

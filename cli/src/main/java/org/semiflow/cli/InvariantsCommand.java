@@ -1,0 +1,100 @@
+package org.semiflow.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Nodes;
+import org.semiflow.net.SparseVector;
+import org.semiflow.structural.Flows;
+import org.semiflow.structural.PlaceInvariant;
+import org.semiflow.structural.Semiflows;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(description = "List the minimal semiflows, or a basis of the flows.")
+final class InvariantsCommand implements Command {
+  @Mixin NetArgument file = new NetArgument();
+
+  @Option(names = "--places", description = "Weighted sums of places that never change.")
+  boolean places;
+
+  @Option(names = "--transitions", description = "Firing counts that change nothing.")
+  boolean transitions;
+
+  @Option(
+      names = "--basis",
+      description = "A basis of the flows, which is quick but may have negative weights.")
+  boolean basis;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "Stop after N semiflows of each kind (default: ${DEFAULT-VALUE}).")
+  long limit = 100_000;
+
+  @Mixin Analysis analysis = new Analysis();
+
+  @Override
+  public int run(Console console) throws IOException {
+    Effort effort = analysis.effort(console);
+    Net net = file.read(console).net(effort);
+    List<Listing<?>> listings = new ArrayList<>();
+    if (places || !transitions) {
+      listings.add(
+          new Listing<PlaceInvariant>(
+              "placeInvariants",
+              basis ? "a basis of the place flows" : "minimal place semiflows",
+              found ->
+                  basis
+                      ? all(Flows.placeBasis(net, effort), found)
+                      : Semiflows.ofPlaces(net, limit, found, effort),
+              invariant ->
+                  invariant.weights().format(net.places()::label) + " = " + invariant.constant(),
+              (json, invariant) -> {
+                open(json, invariant.weights(), net.places());
+                json.writeNumberField("constant", invariant.constant());
+                json.writeEndObject();
+              }));
+    }
+    if (transitions || !places) {
+      listings.add(
+          new Listing<SparseVector>(
+              "transitionInvariants",
+              basis ? "a basis of the transition flows" : "minimal transition semiflows",
+              found ->
+                  basis
+                      ? all(Flows.transitionBasis(net, effort), found)
+                      : Semiflows.ofTransitions(net, limit, found, effort),
+              flow -> flow.format(net.transitions()::label),
+              (json, flow) -> {
+                open(json, flow, net.transitions());
+                json.writeEndObject();
+              }));
+    }
+    return Listing.print(
+        console,
+        analysis.json,
+        listings,
+        json -> json.writeStringField("kind", basis ? "basis" : "minimal semiflows"));
+  }
+
+  private static <T> boolean all(List<T> items, Consumer<T> consumer) {
+    items.forEach(consumer);
+    return true;
+  }
+
+  private static void open(JsonGenerator json, SparseVector weights, Nodes nodes)
+      throws IOException {
+    json.writeStartObject();
+    json.writeObjectFieldStart("weights");
+    for (int i = 0; i < weights.size(); i++) {
+      json.writeNumberField(nodes.id(weights.index(i)), weights.value(i));
+    }
+    json.writeEndObject();
+  }
+}

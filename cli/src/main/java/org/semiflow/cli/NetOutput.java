@@ -1,0 +1,55 @@
+package org.semiflow.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.io.Loss;
+import org.semiflow.io.NetFormat;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import picocli.CommandLine.Option;
+
+/** Where, and in which format, a command writes a net. */
+final class NetOutput {
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "The file to write (default: standard output).")
+  @Nullable String file;
+
+  @Option(
+      names = "--to",
+      paramLabel = "FORMAT",
+      description = "pnml, net (TINA), lola or dot (default: by the file's extension, or pnml).")
+  @Nullable String format;
+
+  @Option(names = "--lossy", description = "Go on even if the format cannot hold all of the net.")
+  boolean lossy;
+
+  /** Writes the model, unless that would lose more than the command means to. */
+  int write(Console console, Model model, Set<Loss> intended) throws IOException {
+    Path path = file == null || file.equals("-") ? null : Path.of(file);
+    NetFormat chosen =
+        format != null
+            ? NetFormat.named(format)
+            : path != null ? NetFormat.of(path) : NetFormat.PNML;
+    List<String> lost =
+        chosen.losses(model).stream()
+            .filter(loss -> !intended.contains(loss))
+            .map(Loss::words)
+            .toList();
+    if (!lost.isEmpty() && !lossy) {
+      throw new InputException(
+          "this would lose " + String.join("; ", lost) + ". Nothing was written; --lossy goes on");
+    }
+    lost.forEach(loss -> console.err.println("note: lost " + loss));
+    if (path == null) {
+      chosen.write(model, console.out);
+    } else {
+      chosen.write(model, path);
+    }
+    return Status.DONE;
+  }
+}

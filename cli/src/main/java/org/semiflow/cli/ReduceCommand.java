@@ -1,0 +1,68 @@
+package org.semiflow.cli;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Set;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.structural.reduce.Behaviour;
+import org.semiflow.structural.reduce.ReducedNet;
+import org.semiflow.structural.reduce.Reducer;
+import org.semiflow.verifier.NameList;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(description = "Write a smaller net that behaves the same in some respect.")
+final class ReduceCommand implements Command {
+  @Mixin NetArgument file = new NetArgument();
+
+  @Option(
+      names = "--preserve",
+      paramLabel = "BEHAVIOUR",
+      description =
+          "deadlocks (the default), reachability, liveness, stutter-ltl, stutter-ctl or steps.")
+  String preserve = "deadlocks";
+
+  @Option(
+      names = "--observe",
+      paramLabel = "A,B,...",
+      description = "Places, or globs, that must stay as they are.")
+  String observe = "";
+
+  @Mixin NetOutput output = new NetOutput();
+
+  @Override
+  public int run(Console console) throws IOException {
+    Behaviour behaviour =
+        Arrays.stream(Behaviour.values())
+            .filter(each -> each.name().replace('_', '-').equalsIgnoreCase(preserve))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "no behaviour is named '" + preserve + "'; see 'semiflow reduce --help'"));
+    Model model = file.read(console);
+    Net net = model.net();
+    if (!Reducer.accepts(net)) {
+      throw new InputException("no reduction is sound for a net with reset arcs or priorities");
+    }
+    BitSet observed = new BitSet();
+    Arrays.stream(NameList.resolve(net.places(), observe)).forEach(observed::set);
+    ReducedNet reduced = Reducer.reduce(net, behaviour, observed, Effort.unlimited());
+    console.err.println(
+        "note: "
+            + net.placeCount()
+            + " places and "
+            + net.transitionCount()
+            + " transitions became "
+            + reduced.net().placeCount()
+            + " and "
+            + reduced.net().transitionCount()
+            + "; the new net has no layout, timing or final marking");
+    return output.write(console, Model.of(reduced.net()), Set.of());
+  }
+}

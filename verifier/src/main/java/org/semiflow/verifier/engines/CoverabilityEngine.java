@@ -1,0 +1,67 @@
+package org.semiflow.verifier.engines;
+
+import java.util.Optional;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.CoverabilitySet;
+
+/**
+ * Answers upward-closed goals and maxima of an unbounded plain net exactly, by its coverability
+ * set.
+ */
+public final class CoverabilityEngine implements Engine {
+  public static final String NAME = "coverability";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return net.isPlain()
+        && ((question instanceof Question.Reach reach
+                && CoverabilitySet.isUpwardClosed(reach.target()))
+            || (question instanceof Question.Maximum maximum && maximum.terms().isNonNegative()));
+  }
+
+  @Override
+  public double weight() {
+    return 0.5;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    // On a bounded net this is a slow explicit search, which is only worth it where none is
+    // allowed.
+    if (job.allowed().test(ExplicitEngine.NAME) && !job.problem().isSeenUnbounded(effort)) {
+      return;
+    }
+    CoverabilitySet set = new CoverabilitySet(job.net(), effort);
+    Evidence search = new Evidence.Search("a coverability tree of " + Goals.markings(set.size()));
+    for (Goal goal : job.open()) {
+      if (goal.question() instanceof Question.Reach reach) {
+        Optional<Trace> run = set.runInto(reach.target());
+        goal.settle(run.isPresent(), run.<Evidence>map(Evidence.Run::new).orElse(search), NAME);
+      } else if (goal.question() instanceof Question.Maximum maximum) {
+        long most = set.maximum(maximum.terms());
+        if (most == CoverabilitySet.OMEGA) {
+          goal.settle(false, search, NAME);
+        } else {
+          goal.raise(
+              most,
+              new Evidence.Run(set.runInto(Condition.atLeast(maximum.terms(), most)).orElseThrow()),
+              NAME);
+          goal.lower(most, search, NAME);
+        }
+      }
+    }
+  }
+}

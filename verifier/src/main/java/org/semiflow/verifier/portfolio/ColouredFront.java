@@ -1,0 +1,115 @@
+package org.semiflow.verifier.portfolio;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Problem;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.coloured.Skeleton;
+import org.semiflow.verifier.coloured.ColouredHunt;
+import org.semiflow.verifier.coloured.Totals;
+import org.semiflow.verifier.engines.ExplicitEngine;
+import org.semiflow.verifier.engines.InvariantEngine;
+import org.semiflow.verifier.engines.StateEquationEngine;
+import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.verifier.engines.WalkEngine;
+
+/**
+ * Works on a coloured net before, and beside, its unfolding. The skeleton refutes and bounds; walks
+ * on the coloured net give witnesses. Its goals speak of the net's {@link Totals}.
+ */
+public final class ColouredFront {
+  private static final long LOOK = 10_000_000;
+
+  private final Portfolio portfolio;
+  private final Totals totals;
+  private final List<Goal> leaves = new ArrayList<>();
+  private final List<Goal> relaxed = new ArrayList<>();
+  private final Optional<Problem> skeleton;
+
+  /** Takes the goals that it can help with, and proves what the skeleton's invariants prove. */
+  public ColouredFront(Portfolio portfolio, Totals totals, List<Goal> goals, Effort effort) {
+    this.portfolio = portfolio;
+    this.totals = totals;
+    for (Goal goal : goals) {
+      if (!Rewriter.accepts(goal)) {
+        Splitter.splitCheaply(totals.net(), goal, leaves);
+      } else if (new Rewriter(totals.net(), goal).isReachability()) {
+        new Rewriter(totals.net(), goal).split(leaves);
+      }
+    }
+    Problem start = new Problem(totals.net());
+    leaves.removeIf(goal -> !goal.isOpen() || Portfolio.settleAtOnce(start, goal));
+    skeleton =
+        portfolio.allows(Techniques.SKELETON) && !leaves.isEmpty()
+            ? Skeleton.of(totals.coloured(), effort).map(Problem::new)
+            : Optional.empty();
+    if (skeleton.isPresent()) {
+      leaves.forEach(goal -> relax(goal, skeleton.get().net()));
+      relaxed.removeIf(goal -> Portfolio.settleAtOnce(skeleton.get(), goal));
+      portfolio.look(InvariantEngine.NAME, skeleton.get(), relaxed, LOOK, effort);
+    }
+  }
+
+  /** Starts the longer work, which is worth it while the unfolding is unfinished or huge. */
+  public void persist(BooleanSupplier worthwhile, long seed) {
+    if (portfolio.allows(ColouredHunt.NAME)) {
+      portfolio.spawn(
+          ColouredHunt.NAME,
+          new Scheduler.Share(1, 0, true),
+          leaves,
+          worthwhile,
+          effort -> new ColouredHunt(totals, leaves, seed, effort).run());
+    }
+    skeleton.ifPresent(
+        problem ->
+            portfolio.spawn(
+                Techniques.SKELETON,
+                Scheduler.Share.FULL,
+                relaxed,
+                () -> true,
+                effort -> {
+                  for (String engine :
+                      List.of(WalkEngine.NAME, StateEquationEngine.NAME, ExplicitEngine.NAME)) {
+                    portfolio.look(
+                        engine,
+                        problem,
+                        relaxed,
+                        engine.equals(WalkEngine.NAME) ? LOOK / 10 : 10 * LOOK,
+                        effort);
+                  }
+                }));
+  }
+
+  /** Asks the skeleton a question whose answer, one way round, carries over. */
+  private void relax(Goal goal, Net net) {
+    Question question = goal.question();
+    Question easier =
+        question instanceof Question.Reach reach
+            ? new Question.Reach(totals.relax(reach.target(), net))
+            : question;
+    if (!(easier instanceof Question.Reach
+        || easier instanceof Question.Maximum
+        || easier instanceof Question.Bounded)) {
+      return;
+    }
+    Goal part = goal.part(easier);
+    part.whenLowered(
+        (value, proof) ->
+            goal.lower(value, new Evidence.OnSkeleton(net, proof), Techniques.SKELETON));
+    part.whenSettled(
+        answer -> {
+          if (!(easier instanceof Question.Maximum)
+              && answer.yes() == (easier instanceof Question.Bounded)) {
+            goal.settle(
+                answer.yes(), new Evidence.OnSkeleton(net, answer.evidence()), Techniques.SKELETON);
+          }
+        });
+    relaxed.add(part);
+  }
+}
