@@ -1,0 +1,59 @@
+package org.semiflow.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("org.semiflow");
+
+  private static void forbid(String from, List<String> packages) {
+    noClasses()
+        .that()
+        .resideInAPackage("org.semiflow." + from + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages.stream().map(name -> name + "..").toArray(String[]::new))
+        .check(CLASSES);
+  }
+
+  private static List<String> own(String... packages) {
+    return Stream.of(packages).map(name -> "org.semiflow." + name).toList();
+  }
+
+  @Test
+  void modulesUseOnlyWhatLiesFurtherAlong() {
+    forbid("net", own("io", "structural", "statespace", "logic", "verifier", "cli"));
+    forbid("io", own("structural", "statespace", "logic", "verifier", "cli"));
+    forbid("structural", own("io", "statespace", "logic", "verifier", "cli"));
+    forbid("statespace", own("io", "logic", "verifier", "cli"));
+    forbid("logic", own("io", "verifier", "cli"));
+    forbid("verifier", own("io", "cli"));
+  }
+
+  @Test
+  void checkerUsesNoSearchAndNoSolver() {
+    forbid(
+        "verifier.check",
+        own("statespace", "verifier.engines", "verifier.portfolio", "logic.search"));
+    forbid("verifier.check", List.of("com.google.ortools"));
+  }
+
+  @Test
+  void onlyTheCommandLinePrints() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.semiflow.cli..")
+        .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,115 @@
+package org.semiflow.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The examples in the README and the manual do what they show. */
+class ManualTest {
+  private static final Pattern WORD = Pattern.compile("'([^']*)'|(\\S+)");
+
+  @TempDir Path directory;
+
+  private static List<String> blocks(String language) throws IOException {
+    List<String> blocks = new ArrayList<>();
+    try (Stream<Path> docs = Files.list(Run.ROOT.resolve("docs"))) {
+      for (Path page :
+          Stream.concat(Stream.of(Run.ROOT.resolve("README.md")), docs.sorted()).toList()) {
+        Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$")
+            .matcher(Files.readString(page))
+            .results()
+            .forEach(block -> blocks.add(block.group(1)));
+      }
+    }
+    return blocks;
+  }
+
+  static Stream<String> sessions() throws IOException {
+    return blocks("console").stream().filter(block -> block.startsWith("$ bin/semiflow"));
+  }
+
+  static List<String> programs() throws IOException {
+    return blocks("java");
+  }
+
+  /**
+   * A line of three dots stands for any lines. Files that a session makes go to a scratch folder.
+   */
+  @ParameterizedTest
+  @MethodSource("sessions")
+  void sessionPrintsWhatItShows(String session) throws IOException {
+    for (String exchange : session.substring(2).split("(?m)^\\$ ")) {
+      List<String> lines = exchange.strip().lines().toList();
+      String[] command = lines.get(0).split(" > ");
+      Run run =
+          Run.of(
+              WORD.matcher(command[0])
+                  .results()
+                  .skip(1)
+                  .map(word -> word.group(1) != null ? word.group(1) : locate(word.group(2)))
+                  .toArray());
+      assertTrue(run.status() != Status.INTERNAL_ERROR, run.err());
+      if (command.length > 1) {
+        Files.writeString(directory.resolve(command[1]), run.out());
+      }
+      String expected =
+          lines.stream()
+              .skip(1)
+              .map(line -> line.strip().equals("...") ? "(?s:.*)" : Pattern.quote(line) + "\n")
+              .collect(Collectors.joining());
+      String printed =
+          (run.err() + (command.length > 1 ? "" : run.out())).replace(System.lineSeparator(), "\n");
+      assertTrue(printed.matches(expected), lines.get(0) + " printed:\n" + printed);
+    }
+  }
+
+  private Object locate(String word) {
+    return word.startsWith("examples/")
+        ? Run.ROOT.resolve(word)
+        : word.matches("[\\w-]+\\.(pnml|json|net|lola|dot)") ? directory.resolve(word) : word;
+  }
+
+  @ParameterizedTest
+  @MethodSource("programs")
+  void programCompilesAndRuns(String body) throws Exception {
+    String imports =
+        Stream.of("net", "net.coloured", "io", "structural", "structural.linear", "verifier")
+            .map(name -> "import org.semiflow." + name + ".*;")
+            .collect(Collectors.joining());
+    String code =
+        Pattern.compile("Path\\.of\\(\"([^\"]*)\"\\)")
+            .matcher(body)
+            .replaceAll(
+                path ->
+                    Matcher.quoteReplacement(
+                        "Path.of(\""
+                            + locate(path.group(1)).toString().replace('\\', '/')
+                            + "\")"));
+    Path source =
+        Files.writeString(
+            directory.resolve("Example.java"),
+            imports
+                + "import java.util.*; import java.nio.file.*; public class Example { public static void run() throws Exception {\n"
+                + code
+                + "}}");
+    assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()));
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {
+      loader.loadClass("Example").getMethod("run").invoke(null);
+    }
+  }
+}
