@@ -90,7 +90,6 @@
       <!-- The solver's native libraries stay beside it. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>package</phase>
