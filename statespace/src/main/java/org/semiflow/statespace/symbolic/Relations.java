@@ -1,0 +1,95 @@
+package org.semiflow.statespace.symbolic;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.semiflow.net.Effort;
+import org.semiflow.statespace.symbolic.Relation.Branch;
+
+/** Builds relations so that events share their common beginnings and equal relations are one. */
+final class Relations {
+  private final Map<List<Branch>, Relation> known = new HashMap<>();
+  private final int levels;
+
+  Relations(int levels) {
+    this.levels = levels;
+  }
+
+  /**
+   * For each level, the union of the events that begin there. An event is its moves from the top
+   * down, at least one.
+   */
+  Relation[] byTop(List<Move[]> events, Effort effort) {
+    Move[][] sorted = events.toArray(new Move[0][]);
+    Arrays.sort(sorted, Relations::compare);
+    Relation[] tops = new Relation[levels + 1];
+    Arrays.fill(tops, new Relation(-1, 0, new Branch[0]));
+    int end = sorted.length;
+    while (end > 0) {
+      List<Branch> branches = new ArrayList<>();
+      end = lastLevel(sorted, 0, end, 0, branches, effort);
+      tops[sorted[end][0].level()] = intern(branches);
+    }
+    return tops;
+  }
+
+  /** An event comes after those that continue it. */
+  private static int compare(Move[] a, Move[] b) {
+    for (int i = 0; i < a.length && i < b.length; i++) {
+      int order = a[i].compareTo(b[i]);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return b.length - a.length;
+  }
+
+  /** The union of a range of events, less their first {@code depth} moves, which are equal. */
+  private Relation union(Move[][] events, int from, int to, int depth, Effort effort) {
+    int end = to;
+    while (end > from && events[end - 1].length == depth) {
+      end--;
+    }
+    Relation lower = end < to ? Relation.IDENTITY : null;
+    while (end > from) {
+      List<Branch> branches = new ArrayList<>();
+      end = lastLevel(events, from, end, depth, branches, effort);
+      if (lower != null) {
+        branches.add(new Branch(Move.test(events[end][depth].level(), 0, Move.OPEN), lower));
+      }
+      lower = intern(branches);
+    }
+    return Objects.requireNonNull(lower);
+  }
+
+  /** Adds the branches of the range's lowest level, and returns where their events start. */
+  private int lastLevel(
+      Move[][] events, int from, int to, int depth, List<Branch> branches, Effort effort) {
+    int level = events[to - 1][depth].level();
+    int end = to;
+    while (end > from && events[end - 1][depth].level() == level) {
+      Move move = events[end - 1][depth];
+      int start = end - 1;
+      while (start > from && events[start - 1][depth].equals(move)) {
+        start--;
+      }
+      effort.spend(20L + end - start);
+      branches.add(new Branch(move, union(events, start, end, depth + 1, effort)));
+      end = start;
+    }
+    return end;
+  }
+
+  private Relation intern(List<Branch> branches) {
+    Relation relation = known.get(branches);
+    if (relation == null) {
+      int level = branches.get(0).move().level();
+      relation = new Relation(known.size() + 1, level, branches.toArray(new Branch[0]));
+      known.put(branches, relation);
+    }
+    return relation;
+  }
+}

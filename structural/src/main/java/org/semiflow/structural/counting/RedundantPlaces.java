@@ -1,0 +1,111 @@
+package org.semiflow.structural.counting;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.SparseVector;
+
+/**
+ * Removes places whose tokens follow from those of others: twins, which change alike, and places
+ * that hold the sum of a few others and a constant, and are never the only one to block a firing.
+ */
+final class RedundantPlaces {
+  private static final int MOST_TERMS = 8;
+  private static final int MOST_TRIES = 40;
+
+  private final Draft net;
+  private final SparseVector[] rows;
+  private int tries;
+
+  private RedundantPlaces(Draft net) {
+    this.net = net;
+    rows = new SparseVector[net.initial.length];
+    for (int p = net.places.nextSetBit(0); p >= 0; p = net.places.nextSetBit(p + 1)) {
+      rows[p] = net.frozen.get(p) ? SparseVector.ZERO : net.row(p);
+    }
+  }
+
+  static boolean joinTwins(Draft net) {
+    SparseVector[] rows = new RedundantPlaces(net).rows;
+    Map<SparseVector, Integer> seen = new HashMap<>();
+    boolean changed = false;
+    for (int p = net.places.nextSetBit(0); p >= 0; p = net.places.nextSetBit(p + 1)) {
+      Integer twin = rows[p].isZero() || !net.parts.canGrow(p) ? null : seen.put(rows[p], p);
+      if (twin != null && net.parts.canGrow(twin)) {
+        int kept = net.initial[twin] <= net.initial[p] ? twin : p;
+        join(net, kept, kept == p ? twin : p);
+        seen.put(rows[p], kept);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  private static void join(Draft net, int kept, int other) {
+    long surplus = net.initial[other] - net.initial[kept];
+    for (int t : net.around(other)) {
+      long need = Math.max(net.needs[t].get(kept), net.needs[t].get(other) - surplus);
+      net.set(t, kept, need, net.effects[t].get(kept));
+    }
+    net.parts.join(kept, other, surplus);
+    net.maxima.substitute(other, SparseVector.of(kept, 1), surplus);
+    net.dropPlace(other);
+  }
+
+  static boolean dropSums(Draft net) {
+    RedundantPlaces rule = new RedundantPlaces(net);
+    boolean changed = false;
+    for (int p = net.places.nextSetBit(0); p >= 0; p = net.places.nextSetBit(p + 1)) {
+      if (!rule.rows[p].isZero() && net.parts.isOriginal(p) && !net.tested.get(p)) {
+        rule.tries = 0;
+        SparseVector sum = rule.search(p, rule.rows[p], SparseVector.ZERO, 0);
+        if (sum != null) {
+          net.maxima.substitute(p, sum, net.initial[p] - sum.dot(net.initial));
+          net.parts.drop(p);
+          net.dropPlace(p);
+          changed = true;
+        }
+      }
+    }
+    return changed;
+  }
+
+  /** Extends a sum by places that cancel what is left of the place's row, depth first. */
+  private @Nullable SparseVector search(int place, SparseVector left, SparseVector sum, int terms) {
+    if (sum.dot(net.initial) > net.initial[place]) {
+      return null;
+    } else if (left.isZero()) {
+      return isImplied(place, sum) ? sum : null;
+    }
+    SparseVector effect = net.effects[left.index(0)];
+    net.effort.spend(effect.size());
+    for (int i = 0; i < effect.size() && terms < MOST_TERMS && tries < MOST_TRIES; i++) {
+      int other = effect.index(i);
+      if (other != place && !net.frozen.get(other) && effect.value(i) > 0 == left.value(0) > 0) {
+        tries++;
+        net.effort.spend(15L + left.size() + rows[other].size());
+        SparseVector found =
+            search(
+                place,
+                left.plus(-1, rows[other]),
+                sum.plus(1, SparseVector.of(other, 1)),
+                terms + 1);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isImplied(int place, SparseVector sum) {
+    long constant = net.initial[place] - sum.dot(net.initial);
+    for (int t : net.around(place)) {
+      net.effort.spend(5L + sum.size());
+      if (net.needs[t].get(place) - constant > sum.dot(net.needs[t])) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

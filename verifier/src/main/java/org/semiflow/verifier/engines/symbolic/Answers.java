@@ -1,0 +1,164 @@
+package org.semiflow.verifier.engines.symbolic;
+
+import static org.semiflow.verifier.engines.symbolic.SymbolicEngine.NAME;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Counts;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.symbolic.Recurrence;
+import org.semiflow.logic.symbolic.SymbolicCtl;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.symbolic.Census;
+import org.semiflow.statespace.symbolic.Forest;
+import org.semiflow.statespace.symbolic.Sums;
+import org.semiflow.statespace.symbolic.SymbolicSpace;
+import org.semiflow.structural.counting.Residue;
+
+/** Settles goals on a finished reachable set, in turns of growing effort so that none starves. */
+final class Answers {
+  private static final long FIRST_TURN = 1_000_000;
+
+  /** What a run may cost if nobody has asked for it. */
+  private static final long CHEAP_RUN = 100_000;
+
+  private final Job job;
+  private final SymbolicSpace space;
+  private final Census census;
+  private final SymbolicCtl ctl;
+  private final Recurrence recurrence;
+  private String covered = "";
+
+  Answers(Job job, SymbolicSpace space, Residue residue) {
+    this.job = job;
+    this.space = space;
+    census = new Census(space, residue);
+    ctl = new SymbolicCtl(space);
+    recurrence = new Recurrence(space);
+  }
+
+  void settleAll(Effort effort) {
+    List<Goal> left = new ArrayList<>();
+    for (Goal goal : job.open()) {
+      if (goal.question() instanceof Question.Count count) {
+        count(goal, count.census());
+      } else {
+        left.add(goal);
+      }
+    }
+    if (covered.isEmpty()) {
+      cover(census.states());
+    }
+    for (long turn = FIRST_TURN; !left.isEmpty(); turn += turn / 2) {
+      for (Goal goal : left) {
+        if (goal.isOpen()) {
+          ctl.tidy();
+          effort.attempt(turn, meter -> settle(goal, meter));
+        }
+      }
+      left.removeIf(goal -> !goal.isOpen());
+    }
+  }
+
+  private void cover(BigInteger states) {
+    StringBuilder digits = new StringBuilder(states.toString());
+    for (int at = digits.length() - 3; at > 0; at -= 3) {
+      digits.insert(at, ',');
+    }
+    String noun = states.equals(BigInteger.ONE) ? " marking" : " markings";
+    covered = "all " + digits + noun + ", as a decision diagram";
+  }
+
+  private void count(Goal goal, boolean maxima) {
+    Census.Size size = census.size();
+    cover(size.states());
+    Counts counts =
+        new Counts(
+            size.states(),
+            size.edges(),
+            BigInteger.valueOf(census.nodes()),
+            maxima ? census.mostInPlace() : -1,
+            maxima ? census.mostInMarking() : -1);
+    goal.settle(Answer.of(counts, search(), NAME));
+  }
+
+  private Goal settle(Goal goal, Effort effort) {
+    space.resume(effort);
+    Question question = goal.question();
+    if (question instanceof Question.Reach reach) {
+      reach(goal, space.select(space.reachable(), reach.target()));
+    } else if (question instanceof Question.Deadlock deadlock) {
+      reach(goal, space.select(space.dead(), deadlock.among()));
+    } else if (question instanceof Question.Maximum maximum) {
+      long most = Sums.maximum(space, maximum.terms());
+      Condition peak = Condition.atLeast(maximum.terms(), most);
+      goal.lower(most, search(), NAME);
+      if (goal.isOpen()) {
+        goal.raise(most, run(() -> space.select(space.reachable(), peak), Evidence.Run::new), NAME);
+      }
+    } else if (question instanceof Question.Ctl formula) {
+      goal.settle(ctl.holds(formula.formula()), search(), NAME);
+    } else if (question instanceof Question.Live live) {
+      live(goal, live.groups());
+    } else if (question instanceof Question.Home home) {
+      home(goal, home.initial());
+    } else if (question instanceof Question.Bounded) {
+      goal.settle(true, search(), NAME);
+    } else {
+      throw new IllegalArgumentException(question.getClass().getSimpleName());
+    }
+    return goal;
+  }
+
+  private void reach(Goal goal, int found) {
+    boolean yes = found != Forest.EMPTY;
+    goal.settle(yes, yes ? run(() -> found, Evidence.Run::new) : search(), NAME);
+  }
+
+  private void live(Goal goal, List<int[]> groups) {
+    Recurrence.Loss loss = recurrence.loss(groups).orElse(null);
+    if (loss == null) {
+      goal.settle(true, search(), NAME);
+    } else {
+      String lost = job.net().transitions().label(loss.group()) + " can never fire again";
+      goal.settle(false, point(loss.markings(), lost), NAME);
+    }
+  }
+
+  private void home(Goal goal, boolean initial) {
+    int found = initial ? recurrence.irreversible() : recurrence.homeMarkings();
+    String what = initial ? "the initial marking is out of reach" : "a home marking is reached";
+    boolean none = found == Forest.EMPTY;
+    goal.settle(none == initial, none ? search() : point(found, what), NAME);
+  }
+
+  private Evidence point(int markings, String what) {
+    return run(() -> markings, trace -> new Evidence.PointOfNoReturn(trace, what, covered));
+  }
+
+  /** A run into the target if one is wanted or cheap, and else the search alone. */
+  private Evidence run(Supplier<Integer> target, Function<Trace, Evidence> evidence) {
+    return space
+        .effort()
+        .attempt(
+            job.explain() ? Long.MAX_VALUE : CHEAP_RUN,
+            meter -> {
+              space.resume(meter);
+              return evidence.apply(space.runTo(target.get()));
+            })
+        .orElse(search());
+  }
+
+  private Evidence search() {
+    return new Evidence.Search(covered);
+  }
+}
