@@ -124,7 +124,7 @@ public final class RandomNets {
     return random.nextInt(4) == 0 ? random.nextInt(2, 4) : 1;
   }
 
-  private static boolean allowed(ArcKind kind, Set<Feature> features) {
+  static boolean allowed(ArcKind kind, Set<Feature> features) {
     return switch (kind) {
       case INPUT, OUTPUT -> true;
       case READ -> features.contains(Feature.READ_ARCS);
