@@ -1,17 +1,17 @@
 package org.semiflow.statespace;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Memory;
 import org.semiflow.net.Net;
-import org.semiflow.net.SparseVector;
 import org.semiflow.statespace.packed.Layout;
 import org.semiflow.statespace.packed.Overflow;
 import org.semiflow.statespace.packed.PackedCondition;
-import org.semiflow.statespace.packed.PackedSum;
+import org.semiflow.statespace.packed.PackedNet;
 import org.semiflow.statespace.packed.Successors;
 import org.semiflow.statespace.store.WordTable;
 
@@ -42,7 +42,7 @@ final class LazyGraph implements StateGraph {
   private int[] transitions = new int[256];
   private int edges;
 
-  LazyGraph(Layout layout, Reduction reduction, Effort effort) {
+  LazyGraph(Layout layout, long[] start, Reduction reduction, Effort effort) {
     this.reduction = reduction;
     this.effort = effort;
     this.layout = layout;
@@ -50,7 +50,7 @@ final class LazyGraph implements StateGraph {
     selected = new int[layout.net().transitionCount()];
     successors = reduction.wrap(widening.packed(), widening.packed());
     successor = adoptLayout();
-    layout.pack(layout.net().initialMarking(), successor, 0);
+    layout.pack(start, successor, 0);
     intern();
   }
 
@@ -119,16 +119,16 @@ final class LazyGraph implements StateGraph {
   }
 
   @Override
-  public IntToLongFunction sum(SparseVector terms) {
+  public IntToLongFunction measure(Function<PackedNet, Measure> compiler) {
     return new IntToLongFunction() {
       private Layout compiledFor = layout;
-      private PackedSum compiled = new PackedSum(layout, terms);
+      private Measure compiled = compiler.apply(widening.packed());
 
       @Override
       public long applyAsLong(int state) {
         if (compiledFor != layout) {
           compiledFor = layout;
-          compiled = new PackedSum(layout, terms);
+          compiled = compiler.apply(widening.packed());
         }
         return compiled.of(page(state), offset(state));
       }
@@ -152,20 +152,25 @@ final class LazyGraph implements StateGraph {
       targets = Arrays.copyOf(targets, length);
       transitions = Arrays.copyOf(transitions, length);
     }
-    int done = 0;
-    while (done < count) {
-      try {
-        successors.fire(page(state), offset(state), selected[done], successor, 0);
-        transitions[edges + done] = selected[done];
-        targets[edges + done] = intern();
-        done++;
-      } catch (Overflow overflow) {
-        widen(overflow);
-      }
+    for (int i = 0; i < count; i++) {
+      transitions[edges + i] = selected[i];
+      targets[edges + i] = successor(state, selected[i]);
     }
     ranges[2 * state] = edges + 1;
     edges += count;
     ranges[2 * state + 1] = edges + 1;
+  }
+
+  @Override
+  public int successor(int state, int transition) {
+    while (true) {
+      try {
+        successors.fire(page(state), offset(state), transition, successor, 0);
+        return intern();
+      } catch (Overflow overflow) {
+        widen(overflow);
+      }
+    }
   }
 
   /** Twice the length, if arrays and memory allow. */

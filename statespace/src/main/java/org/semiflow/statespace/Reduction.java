@@ -20,4 +20,25 @@ public interface Reduction {
   default Trace lift(Trace trace) {
     return trace;
   }
+
+  /** This reduction with another wrapped around it. */
+  default Reduction then(Reduction outer) {
+    Reduction inner = this;
+    return new Reduction() {
+      @Override
+      public Successors wrap(PackedNet net, Successors successors) {
+        return outer.wrap(net, inner.wrap(net, successors));
+      }
+
+      @Override
+      public int cost() {
+        return inner.cost() + outer.cost();
+      }
+
+      @Override
+      public Trace lift(Trace trace) {
+        return inner.lift(outer.lift(trace));
+      }
+    };
+  }
 }

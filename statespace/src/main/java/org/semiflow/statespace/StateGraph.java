@@ -1,5 +1,6 @@
 package org.semiflow.statespace;
 
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import org.semiflow.net.Condition;
@@ -7,6 +8,9 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
 import org.semiflow.statespace.packed.Layout;
+import org.semiflow.statespace.packed.Overflow;
+import org.semiflow.statespace.packed.PackedNet;
+import org.semiflow.statespace.packed.PackedSum;
 
 /**
  * A reachability graph that is built as it is visited. States are numbered as they are found; 0 is
@@ -23,7 +27,21 @@ public interface StateGraph {
 
   /** The graph that a reduction leaves. Its paths are runs once {@link Reduction#lift}ed. */
   static StateGraph of(Layout layout, Reduction reduction, Effort effort) {
-    return new LazyGraph(layout, reduction, effort);
+    return from(layout, layout.net().initialMarking(), reduction, effort);
+  }
+
+  /** The part of the graph below a reachable marking, which becomes state 0. */
+  static StateGraph from(Layout layout, long[] start, Reduction reduction, Effort effort) {
+    try {
+      return new LazyGraph(layout, start, reduction, effort);
+    } catch (Overflow tooNarrow) {
+      return new LazyGraph(layout.widen(start, false), start, reduction, effort);
+    }
+  }
+
+  /** A function of packed markings. */
+  interface Measure {
+    long of(long[] packed, int at);
   }
 
   Net net();
@@ -41,6 +59,9 @@ public interface StateGraph {
   /** The transition that an edge fires. */
   int transition(int edge);
 
+  /** The state that an enabled transition leads to. It records no edge. */
+  int successor(int state, int transition);
+
   /** A fresh copy of a state's marking. */
   long[] marking(int state);
 
@@ -48,5 +69,10 @@ public interface StateGraph {
   IntPredicate test(Condition condition);
 
   /** Compiles a weighted sum of places into a fast function of states. */
-  IntToLongFunction sum(SparseVector terms);
+  default IntToLongFunction sum(SparseVector terms) {
+    return measure(net -> new PackedSum(net.layout(), terms)::of);
+  }
+
+  /** A function of states, which is compiled anew whenever the layout changes. */
+  IntToLongFunction measure(Function<PackedNet, Measure> compiler);
 }

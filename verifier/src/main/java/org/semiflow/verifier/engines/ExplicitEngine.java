@@ -2,11 +2,11 @@ package org.semiflow.verifier.engines;
 
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.statespace.BreadthFirstSearch;
-import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.packed.Layout;
 import org.semiflow.structural.PlaceBounds;
 
@@ -29,22 +29,38 @@ public final class ExplicitEngine implements Engine {
 
   @Override
   public void run(Job job, Effort effort) {
-    if (job.problem().known(PlaceBounds.class).isEmpty()
+    search(job, Pruning.NONE, NAME, effort);
+  }
+
+  /** One search for all the goals, which the pruning must preserve. */
+  static void search(Job job, Pruning pruning, String technique, Effort effort) {
+    Problem problem = job.problem();
+    if (problem.known(PlaceBounds.class).isEmpty()
         && effort
-            .attempt(WITHOUT_INVARIANTS, meter -> search(job, Layout.of(job.net()), false, meter))
+            .attempt(
+                WITHOUT_INVARIANTS * (pruning.isNone() ? 1 : 50),
+                meter ->
+                    search(
+                        new GoalObserver(job, pruning, technique),
+                        pruning,
+                        Layout.of(job.net()),
+                        false,
+                        meter))
             .isPresent()) {
       return;
     }
-    search(job, job.problem().layout(effort), job.problem().bounds(effort).isBounded(), effort);
+    Layout layout = problem.layout(effort);
+    boolean bounded = problem.bounds(effort).isBounded();
+    search(new GoalObserver(job, pruning, technique), pruning, layout, bounded, effort);
   }
 
-  private static boolean search(Job job, Layout layout, boolean bounded, Effort effort) {
-    GoalObserver observer = new GoalObserver(job, NAME);
+  private static boolean search(
+      GoalObserver observer, Pruning pruning, Layout layout, boolean bounded, Effort effort) {
     BreadthFirstSearch.Trail trail =
         observer.wantsTraces()
             ? BreadthFirstSearch.Trail.FOR_TRACES
             : bounded ? BreadthFirstSearch.Trail.NONE : BreadthFirstSearch.Trail.FOR_PUMPS;
-    observer.conclude(BreadthFirstSearch.run(layout, Reduction.NONE, observer, trail, effort));
+    observer.conclude(BreadthFirstSearch.run(layout, pruning, observer, trail, effort));
     return true;
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.engine.Answer;
@@ -20,12 +21,15 @@ import org.semiflow.statespace.packed.Layout;
 import org.semiflow.statespace.packed.PackedCondition;
 import org.semiflow.statespace.packed.PackedPeak;
 import org.semiflow.statespace.packed.PackedSum;
+import org.semiflow.statespace.symmetry.Quotient;
 
 /** Settles goals from the markings that a breadth-first search shows it. */
 final class GoalObserver implements Observer {
   private final Job job;
+  private final Pruning pruning;
   private final String technique;
   private final List<Inspector> inspectors = new ArrayList<>();
+  private final boolean counting;
   private final boolean census;
   private List<Goal> watched;
   private int firstOpen;
@@ -38,14 +42,18 @@ final class GoalObserver implements Observer {
   private long mostInPlace = -1;
   private long mostInMarking = -1;
 
-  GoalObserver(Job job, String technique) {
+  GoalObserver(Job job, Pruning pruning, String technique) {
     this.job = job;
+    this.pruning = pruning;
     this.technique = technique;
     watched = job.open();
+    boolean counted = false;
     boolean wanted = false;
     for (Goal goal : watched) {
+      counted |= goal.question() instanceof Question.Count;
       wanted |= goal.question() instanceof Question.Count count && count.census();
     }
+    counting = counted;
     census = wanted;
   }
 
@@ -68,6 +76,12 @@ final class GoalObserver implements Observer {
   @Override
   public int version() {
     return version;
+  }
+
+  @Override
+  public void restarted() {
+    collect();
+    inspectors.clear();
   }
 
   @Override
@@ -124,16 +138,23 @@ final class GoalObserver implements Observer {
     if (!result.complete()) {
       return;
     }
-    Evidence search = new Evidence.Search("all " + Goals.markings(result.stored()));
+    Evidence search = new Evidence.Search("all " + pruning.covered(result.stored()));
     for (Goal goal : job.open()) {
       if (goal.question() instanceof Question.Count count) {
-        BigInteger states = BigInteger.valueOf(result.stored());
+        BigInteger stored = BigInteger.valueOf(result.stored());
+        BigInteger states = stored;
         BigInteger edges = BigInteger.valueOf(result.edges());
+        if (pruning.quotient().isPresent()) {
+          states =
+              inspectors.stream().map(each -> each.states).reduce(BigInteger.ZERO, BigInteger::add);
+          edges =
+              inspectors.stream().map(each -> each.edges).reduce(BigInteger.ZERO, BigInteger::add);
+        }
         Counts counts =
             new Counts(
                 states,
                 edges,
-                states,
+                stored,
                 count.census() ? mostInPlace : -1,
                 count.census() ? mostInMarking : -1);
         goal.settle(Answer.of(counts, search, technique));
@@ -177,7 +198,15 @@ final class GoalObserver implements Observer {
     long mostInPlace = -1;
     long mostInMarking = -1;
 
+    // What the representatives that this thread has seen stand for.
+    final Layout layout;
+    final @Nullable Function<long[], BigInteger> orbitSizes;
+    BigInteger states = BigInteger.ZERO;
+    BigInteger edges = BigInteger.ZERO;
+
     Inspector(Layout layout) {
+      this.layout = layout;
+      orbitSizes = counting ? pruning.quotient().map(Quotient::orbitSizes).orElse(null) : null;
       for (Goal goal : watched) {
         if (goal.question() instanceof Question.Reach reach && goal.isOpen()) {
           anywhere.add(new Test(goal, new PackedCondition(layout, reach.target())));
@@ -206,6 +235,11 @@ final class GoalObserver implements Observer {
           peak.value = value;
           peak.trace = visit.trace();
         }
+      }
+      if (orbitSizes != null) {
+        BigInteger size = orbitSizes.apply(layout.unpack(words, at));
+        states = states.add(size);
+        edges = edges.add(size.multiply(BigInteger.valueOf(visit.degree())));
       }
       if (fullest != null && allTokens != null) {
         mostInPlace = fullest.include(words, at);

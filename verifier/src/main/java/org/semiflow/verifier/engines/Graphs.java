@@ -1,5 +1,8 @@
 package org.semiflow.verifier.engines;
 
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
 import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.net.Effort;
@@ -22,6 +25,11 @@ final class Graphs {
 
   /** A graph that an engine needs all of, or else only a part. */
   static StateGraph of(Job job, Reduction reduction, boolean whole, Effort effort) {
+    return from(job, job.problem().initial(), reduction, whole, effort);
+  }
+
+  /** The part of such a graph below a reachable marking. */
+  static StateGraph from(Job job, long[] start, Reduction reduction, boolean whole, Effort effort) {
     Layout layout = job.problem().known(Layout.class).orElseGet(() -> Layout.of(job.net()));
     long most =
         whole ? SMALL : Math.max(SMALL, MOST_WORDS_OF_INFINITE_GRAPH / (layout.words() + 16));
@@ -41,7 +49,8 @@ final class Graphs {
             }
           }
         };
-    graph[0] = StateGraph.of(layout, reduction, watchful);
+    graph[0] = StateGraph.from(layout, start, reduction, watchful);
+    effort.spend(20 * job.net().arcCount());
     return graph[0];
   }
 
@@ -61,8 +70,27 @@ final class Graphs {
             .orElse(false));
   }
 
-  /** What a search of a graph covered. */
-  static String covered(StateGraph graph) {
-    return Goals.markings(graph.size());
+  /**
+   * Runs a search on the whole graph and, if that takes long, on the quotient that keeps the goals.
+   */
+  static void upToSymmetry(
+      Job job,
+      List<Goal> goals,
+      Pruning.Policy policy,
+      Effort effort,
+      BiConsumer<Pruning, Effort> search) {
+    long patience = policy.patience(job.net());
+    if (Pruning.maySeekSymmetry(job) && patience > 0) {
+      effort.attempt(
+          patience,
+          meter -> {
+            search.accept(Pruning.NONE, meter);
+            return true;
+          });
+    }
+    List<Goal> open = goals.stream().filter(Goal::isOpen).toList();
+    if (!open.isEmpty()) {
+      search.accept(Pruning.bySymmetry(job, Pruning.observed(open), policy, effort), effort);
+    }
   }
 }

@@ -12,7 +12,6 @@ import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
-import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 
 /**
@@ -20,6 +19,16 @@ import org.semiflow.statespace.StateGraph;
  */
 public final class LabellingEngine implements Engine {
   public static final String NAME = "labelling";
+
+  private final Pruning.Policy policy;
+
+  public LabellingEngine() {
+    this(Pruning.Policy.WHEN_WORTHWHILE);
+  }
+
+  LabellingEngine(Pruning.Policy policy) {
+    this.policy = policy;
+  }
 
   @Override
   public String name() {
@@ -35,7 +44,24 @@ public final class LabellingEngine implements Engine {
 
   @Override
   public void run(Job job, Effort effort) {
-    StateGraph graph = Graphs.of(job, Reduction.NONE, true, effort);
+    // A quotient keeps neither the names of transitions nor the number of terminal components.
+    boolean symmetric =
+        job.open().stream()
+            .map(Goal::question)
+            .allMatch(
+                question ->
+                    question instanceof Question.Ctl
+                        || (question instanceof Question.Home home && home.initial()));
+    if (symmetric) {
+      Graphs.upToSymmetry(
+          job, job.goals(), policy, effort, (pruning, meter) -> label(job, pruning, meter));
+    } else {
+      label(job, Pruning.NONE, effort);
+    }
+  }
+
+  private static void label(Job job, Pruning pruning, Effort effort) {
+    StateGraph graph = Graphs.of(job, pruning, true, effort);
     Labelling labelling = null;
     TerminalComponents components = null;
     for (Goal goal : job.goals()) {
@@ -46,27 +72,25 @@ public final class LabellingEngine implements Engine {
         labelling = labelling == null ? new Labelling(graph, effort) : labelling;
         Evidence evidence =
             job.explain()
-                ? new Evidence.Tree(labelling.witness(ctl.formula()), all(graph))
-                : new Evidence.Search(all(graph));
+                ? new Evidence.Tree(
+                    pruning.lift(labelling.witness(ctl.formula()), effort), all(graph, pruning))
+                : new Evidence.Search(all(graph, pruning));
         goal.settle(labelling.holds(ctl.formula()), evidence, NAME);
       } else {
         components = components == null ? new TerminalComponents(graph, effort) : components;
-        settle(goal, graph, components, all(graph), NAME);
+        settle(goal, graph, components, pruning);
       }
     }
   }
 
-  private static String all(StateGraph graph) {
-    return "all " + Graphs.covered(graph);
+  private static String all(StateGraph graph, Pruning pruning) {
+    return "all " + pruning.covered(graph.size());
   }
 
   /** Answers liveness or a home marking from the terminal components of a graph. */
-  static void settle(
-      Goal goal,
-      StateGraph graph,
-      TerminalComponents components,
-      String covered,
-      String technique) {
+  private static void settle(
+      Goal goal, StateGraph graph, TerminalComponents components, Pruning pruning) {
+    String covered = all(graph, pruning);
     Net net = graph.net();
     Optional<Evidence> failure = Optional.empty();
     if (goal.question() instanceof Question.Live live) {
@@ -77,7 +101,7 @@ public final class LabellingEngine implements Engine {
         failure =
             Optional.of(
                 new Evidence.PointOfNoReturn(
-                    trace, net.transitions().label(group) + " can never fire again", covered));
+                    trace, TerminalEngine.neverFires(net, group), covered));
       }
     } else if (goal.question() instanceof Question.Home home && home.initial()) {
       failure =
@@ -86,7 +110,7 @@ public final class LabellingEngine implements Engine {
               .map(
                   trace ->
                       new Evidence.PointOfNoReturn(
-                          trace, "the initial marking is out of reach", covered));
+                          pruning.lift(trace), TerminalEngine.HOME_LOST, covered));
     } else {
       Optional<Trace> home = components.homeMarking();
       Evidence several =
@@ -98,9 +122,9 @@ public final class LabellingEngine implements Engine {
                   trace ->
                       new Evidence.PointOfNoReturn(trace, "a home marking is reached", covered))
               .orElse(several),
-          technique);
+          NAME);
       return;
     }
-    goal.settle(failure.isEmpty(), failure.orElse(new Evidence.Search(covered)), technique);
+    goal.settle(failure.isEmpty(), failure.orElse(new Evidence.Search(covered)), NAME);
   }
 }

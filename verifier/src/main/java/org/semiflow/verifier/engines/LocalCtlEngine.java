@@ -1,5 +1,6 @@
 package org.semiflow.verifier.engines;
 
+import java.util.List;
 import org.semiflow.logic.ctl.LocalChecker;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
@@ -8,12 +9,21 @@ import org.semiflow.logic.engine.Job;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
-import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 
 /** Checks one CTL formula on the fly, visiting only the markings that its value depends on. */
 public final class LocalCtlEngine implements Engine {
   public static final String NAME = "local-ctl";
+
+  private final Pruning.Policy policy;
+
+  public LocalCtlEngine() {
+    this(Pruning.Policy.WHEN_WORTHWHILE);
+  }
+
+  LocalCtlEngine(Pruning.Policy policy) {
+    this.policy = policy;
+  }
 
   @Override
   public String name() {
@@ -38,17 +48,22 @@ public final class LocalCtlEngine implements Engine {
   @Override
   public void run(Job job, Effort effort) {
     for (Goal goal : job.open()) {
-      StateGraph graph = Graphs.of(job, Reduction.NONE, false, effort);
-      LocalChecker checker =
-          new LocalChecker(graph, ((Question.Ctl) goal.question()).formula(), job.seed(), effort);
-      boolean holds = checker.check();
-      String covered = Graphs.covered(graph);
-      goal.settle(
-          holds,
-          job.explain()
-              ? new Evidence.Tree(checker.witness(), covered)
-              : new Evidence.Search(covered),
-          NAME);
+      Graphs.upToSymmetry(
+          job, List.of(goal), policy, effort, (pruning, meter) -> check(job, goal, pruning, meter));
     }
+  }
+
+  private static void check(Job job, Goal goal, Pruning pruning, Effort effort) {
+    StateGraph graph = Graphs.of(job, pruning, false, effort);
+    LocalChecker checker =
+        new LocalChecker(graph, ((Question.Ctl) goal.question()).formula(), job.seed(), effort);
+    boolean holds = checker.check();
+    String covered = pruning.covered(graph.size());
+    goal.settle(
+        holds,
+        job.explain()
+            ? new Evidence.Tree(pruning.lift(checker.witness(), effort), covered)
+            : new Evidence.Search(covered),
+        NAME);
   }
 }

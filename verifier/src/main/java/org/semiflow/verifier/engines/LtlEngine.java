@@ -1,5 +1,7 @@
 package org.semiflow.verifier.engines;
 
+import java.util.List;
+import java.util.Optional;
 import org.semiflow.logic.Facts;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
@@ -11,14 +13,24 @@ import org.semiflow.logic.ltl.Counterexample;
 import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.logic.ltl.ProductSearch;
 import org.semiflow.logic.ltl.Shortener;
+import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
-import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 
 /** Checks one LTL formula by searching the product with its automaton for a fair, accepted run. */
 public final class LtlEngine implements Engine {
   public static final String NAME = "product";
+
+  private final Pruning.Policy policy;
+
+  public LtlEngine() {
+    this(Pruning.Policy.WHEN_WORTHWHILE);
+  }
+
+  LtlEngine(Pruning.Policy policy) {
+    this.policy = policy;
+  }
 
   @Override
   public String name() {
@@ -48,21 +60,48 @@ public final class LtlEngine implements Engine {
   @Override
   public void run(Job job, Effort effort) {
     for (Goal goal : job.open()) {
-      Question.Ltl ltl = (Question.Ltl) goal.question();
-      Automaton automaton = violations(job, ltl, effort);
-      StateGraph graph = Graphs.of(job, Reduction.NONE, false, effort);
-      ProductSearch search =
-          new ProductSearch(graph, automaton, ltl.fairness(), job.seed(), effort);
-      if (search.check()) {
-        goal.settle(
-            true,
-            new Evidence.Search(
-                Graphs.covered(graph) + (ltl.fairness().isNone() ? "" : " for a fair violation")),
-            NAME);
-      } else {
-        refute(job, goal, search.counterexample().orElseThrow(), automaton, NAME, effort);
-      }
+      check(job, goal, (Question.Ltl) goal.question(), effort);
     }
+  }
+
+  /** Starts on the whole graph, and moves to a reduced one if that takes long. */
+  private void check(Job job, Goal goal, Question.Ltl ltl, Effort effort) {
+    Automaton automaton = violations(job, ltl, effort);
+    StateGraph graph = Graphs.of(job, Pruning.NONE, false, effort);
+    ProductSearch search = new ProductSearch(graph, automaton, ltl.fairness(), job.seed(), effort);
+    Optional<Boolean> verdict = Optional.empty();
+    long until = effort.spent() + policy.patience(job.net());
+    while (verdict.isEmpty() && effort.spent() < until) {
+      verdict = search.round();
+    }
+    Pruning pruning = verdict.isPresent() ? Pruning.NONE : pruning(job, ltl, effort);
+    if (!pruning.isNone()) {
+      graph = Graphs.of(job, pruning, false, effort);
+      search = new ProductSearch(graph, automaton, ltl.fairness(), job.seed(), effort);
+    }
+    if (verdict.orElseGet(search::check)) {
+      String fair = ltl.fairness().isNone() ? "" : " for a fair violation";
+      goal.settle(true, new Evidence.Search(pruning.covered(graph.size()) + fair), NAME);
+    } else {
+      Counterexample found = search.counterexample().orElseThrow();
+      Counterexample real = new Counterexample(pruning.lift(found.trace(), effort), found.open());
+      refute(job, goal, real, automaton, NAME, effort);
+    }
+  }
+
+  /** Fairness tells transitions apart and depends on their order, so it rules out both kinds. */
+  private Pruning pruning(Job job, Question.Ltl ltl, Effort effort) {
+    if (!ltl.fairness().isNone()) {
+      return Pruning.NONE;
+    }
+    List<Condition> observed = Pruning.observed(ltl);
+    Pruning symmetry = Pruning.bySymmetry(job, observed, policy, effort);
+    if (!ltl.isStutterInsensitive(effort)) {
+      return symmetry;
+    }
+    return Pruning.stubbornSets(job, effort)
+        .map(sets -> symmetry.observing(sets, observed))
+        .orElse(symmetry);
   }
 
   static Automaton violations(Job job, Question.Ltl ltl, Effort effort) {

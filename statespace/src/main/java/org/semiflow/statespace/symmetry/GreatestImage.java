@@ -1,0 +1,179 @@
+package org.semiflow.statespace.symmetry;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Finds the lexicographically greatest image of a marking, one stage of a stabiliser chain at a
+ * time (Linton 2004). It keeps the images that tie so far, but only one of those that a symmetry of
+ * the marking itself relates. Counting the permutations behind each gives the marking's stabiliser.
+ * About linear in the group for a ring; exponential at worst.
+ */
+final class GreatestImage implements Canonizer {
+  private static final int MOST_TOKENS = 1 << 23;
+
+  private final Chain chain;
+  private final int size;
+  private final BitSet covered = new BitSet();
+  private Images current = new Images();
+  private Images next = new Images();
+
+  /** Pairs of an image and an element that are greatest so far. */
+  private int[] ties = new int[16];
+
+  private int tieCount;
+  private long steps;
+
+  /** Distinct images, each with the number of permutations that lead to it. */
+  private final class Images {
+    final List<long[]> tokens = new ArrayList<>();
+    final List<BigInteger> weights = new ArrayList<>();
+    int[] hashes = new int[4];
+    int count;
+
+    long[] spare() {
+      if (count == tokens.size()) {
+        if ((long) count * size > MOST_TOKENS) {
+          throw new OutOfMemoryError("a marking has too many images to compare");
+        }
+        tokens.add(new long[size]);
+        weights.add(BigInteger.ZERO);
+        hashes = count < hashes.length ? hashes : Arrays.copyOf(hashes, 2 * count);
+      }
+      return tokens.get(count);
+    }
+
+    /** Keeps the spare image, unless it is there already. */
+    void keep(BigInteger weight, boolean alone) {
+      hashes[count] = alone ? 0 : Arrays.hashCode(spare());
+      steps += count / 4;
+      for (int i = 0; i < count; i++) {
+        if (hashes[i] == hashes[count] && Arrays.equals(tokens.get(i), spare())) {
+          weights.set(i, weights.get(i).add(weight));
+          return;
+        }
+      }
+      weights.set(count++, weight);
+    }
+  }
+
+  GreatestImage(Chain chain) {
+    this.chain = chain;
+    size = chain.places.length;
+  }
+
+  @Override
+  public long canonize(long[] marking) {
+    search(marking, BigInteger.ZERO);
+    long[] tokens = current.tokens.get(ties[0]);
+    int[] element = chain.stages.get(chain.stages.size() - 1).elements()[ties[1]];
+    for (int point = 0; point < size; point++) {
+      marking[chain.places[point]] = tokens[element[point]];
+    }
+    return steps;
+  }
+
+  @Override
+  public BigInteger orbitSize(long[] representative) {
+    search(representative, BigInteger.ONE);
+    BigInteger stabiliser = BigInteger.ZERO;
+    for (int i = 0; i < tieCount; i += 2) {
+      stabiliser = stabiliser.add(current.weights.get(ties[i]));
+    }
+    return chain.order.divide(stabiliser);
+  }
+
+  /** Leaves the ties of the last stage. A weight of zero spares the arithmetic. */
+  private void search(long[] marking, BigInteger weight) {
+    steps = 2L * size;
+    current.count = 0;
+    long[] tokens = current.spare();
+    for (int point = 0; point < size; point++) {
+      tokens[point] = marking[chain.places[point]];
+    }
+    current.keep(weight, true);
+    for (int i = 0; i < chain.stages.size(); i++) {
+      compareAll(chain.stages.get(i));
+      if (i + 1 < chain.stages.size()) {
+        advance(chain.stages.get(i));
+      }
+    }
+  }
+
+  private void compareAll(Chain.Stage stage) {
+    int[][] elements = stage.elements();
+    long[] bestTokens = current.tokens.get(0);
+    int[] best = elements[0];
+    tieCount = 0;
+    for (int image = 0; image < current.count; image++) {
+      long[] tokens = current.tokens.get(image);
+      for (int e = 0; e < elements.length; e++) {
+        int[] element = elements[e];
+        int at = image == 0 && e == 0 ? stage.end() : stage.start();
+        while (at < stage.end() && tokens[element[at]] == bestTokens[best[at]]) {
+          at++;
+        }
+        steps += 2 + at - stage.start();
+        if (at < stage.end()) {
+          if (tokens[element[at]] < bestTokens[best[at]]) {
+            continue;
+          }
+          bestTokens = tokens;
+          best = element;
+          tieCount = 0;
+        }
+        ties = tieCount < ties.length ? ties : Arrays.copyOf(ties, 2 * tieCount);
+        ties[tieCount++] = image;
+        ties[tieCount++] = e;
+      }
+    }
+  }
+
+  private void advance(Chain.Stage stage) {
+    next.count = 0;
+    for (int i = 0; i < tieCount; i += 2) {
+      if (i == 0 || ties[i] != ties[i - 2]) {
+        covered.clear();
+      }
+      int[] element = stage.elements()[ties[i + 1]];
+      if (!covered.get(element[stage.start()])) {
+        long[] source = current.tokens.get(ties[i]);
+        long[] image = next.spare();
+        for (int point = 0; point < size; point++) {
+          image[point] = source[element[point]];
+        }
+        steps += 2L * size;
+        int alike = tieCount == 2 ? 1 : cover(stage, element, image);
+        next.keep(current.weights.get(ties[i]).multiply(BigInteger.valueOf(alike)), tieCount == 2);
+      }
+    }
+    Images done = current;
+    current = next;
+    next = done;
+  }
+
+  /** Marks the choices of a base that are seen to give the same image, and counts the new ones. */
+  private int cover(Chain.Stage stage, int[] chosen, long[] image) {
+    int count = 0;
+    for (int e = 0; e < stage.elements().length; e++) {
+      int[] element = stage.elements()[e];
+      int[] moved = stage.moved()[e];
+      int choice = chosen[element[stage.start()]];
+      if (!covered.get(choice)) {
+        int same = 0;
+        while (same < moved.length && image[moved[same]] == image[element[moved[same]]]) {
+          same++;
+        }
+        steps += 2 + same;
+        if (same == moved.length) {
+          covered.set(choice);
+          count++;
+        }
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,203 @@
+package org.semiflow.verifier.engines;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.Formula;
+import org.semiflow.logic.ctl.Witness;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.Reduction;
+import org.semiflow.statespace.packed.PackedNet;
+import org.semiflow.statespace.packed.Successors;
+import org.semiflow.statespace.stubborn.StubbornSets;
+import org.semiflow.statespace.symmetry.Quotient;
+import org.semiflow.structural.symmetry.Automorphisms;
+
+/** The reductions of one search: stubborn sets, a quotient, both or neither. */
+final class Pruning implements Reduction {
+  static final Pruning NONE = new Pruning(null, null);
+
+  private static final int LEAST_ORDER = 8;
+
+  private final @Nullable StubbornSets stubborn;
+  private final @Nullable Quotient quotient;
+  private final Reduction both;
+
+  /** When an engine turns to reductions. */
+  enum Policy {
+    /** Once a search has gone on for a while, and if they promise to repay their cost. */
+    WHEN_WORTHWHILE,
+    ALWAYS;
+
+    /** The effort that a search gets before reductions are looked for. */
+    long patience(Net net) {
+      return this == ALWAYS ? 0 : 1_000_000 + 50 * net.arcCount();
+    }
+  }
+
+  private Pruning(@Nullable StubbornSets stubborn, @Nullable Quotient quotient) {
+    this.stubborn = stubborn;
+    this.quotient = quotient;
+    Reduction inner = stubborn == null ? Reduction.NONE : stubborn;
+    both = quotient == null ? inner : inner.then(quotient);
+  }
+
+  /** Stubborn sets for deadlocks, from which the others derive, if they may be used. */
+  static Optional<StubbornSets> stubbornSets(Job job, Effort effort) {
+    if (!job.allowed().test(PartialOrderEngine.NAME) || !StubbornSets.accepts(job.net())) {
+      return Optional.empty();
+    }
+    effort.spend(10 * job.net().arcCount());
+    return Optional.of(StubbornSets.forDeadlocks(job.net()));
+  }
+
+  /** Whether there is a point in looking for a group. */
+  static boolean maySeekSymmetry(Job job) {
+    return job.allowed().test(SymmetryEngine.NAME)
+        && !job.problem().known(Automorphisms.class).map(Automorphisms::fixesPlaces).orElse(false);
+  }
+
+  /** The automorphisms that fix the conditions, if they may be used and are soon found. */
+  static Optional<Automorphisms> group(Job job, List<Condition> fixed, Effort effort) {
+    if (!maySeekSymmetry(job)) {
+      return Optional.empty();
+    }
+    return effort.attempt(
+        2_000_000 + 500 * job.net().arcCount(), meter -> Automorphisms.of(job.net(), fixed, meter));
+  }
+
+  /** The quotient that keeps the conditions, or no reduction. */
+  static Pruning bySymmetry(Job job, List<Condition> fixed, Policy policy, Effort effort) {
+    return group(job, fixed, effort).map(found -> by(found, policy, effort)).orElse(NONE);
+  }
+
+  /** A step in a quotient costs about as much as a step for each place in the whole graph. */
+  static boolean isWorthwhile(Net net, BigInteger order) {
+    return order.compareTo(BigInteger.valueOf(Math.max(LEAST_ORDER, net.placeCount() / 2))) >= 0;
+  }
+
+  static Pruning by(Automorphisms group, Policy policy, Effort effort) {
+    boolean always = policy == Policy.ALWAYS;
+    if (group.fixesPlaces() || !(always || isWorthwhile(group.net(), group.order()))) {
+      return NONE;
+    }
+    Quotient quotient = new Quotient(group, effort);
+    return always || isWorthwhile(group.net(), quotient.order())
+        ? new Pruning(null, quotient)
+        : NONE;
+  }
+
+  /** Adds stubborn sets for a goal that the group fixes. */
+  Pruning with(StubbornSets sets) {
+    return new Pruning(sets, quotient);
+  }
+
+  /** Adds stubborn sets that keep the runs up to stuttering, unless they would prune nothing. */
+  Pruning observing(StubbornSets sets, List<Condition> observed) {
+    StubbornSets ample =
+        sets.observing(
+            observed, quotient == null ? UnaryOperator.identity() : quotient.group()::closure);
+    return ample.isUseful() ? with(ample) : this;
+  }
+
+  boolean isNone() {
+    return stubborn == null && quotient == null;
+  }
+
+  Optional<Quotient> quotient() {
+    return Optional.ofNullable(quotient);
+  }
+
+  /** Such as "1,200 markings, with stubborn sets and up to symmetry". */
+  String covered(long markings) {
+    return Goals.markings(markings)
+        + (stubborn == null ? "" : ", with stubborn sets")
+        + (quotient == null ? "" : stubborn == null ? " up to symmetry" : " and up to symmetry");
+  }
+
+  @Override
+  public Successors wrap(PackedNet net, Successors successors) {
+    return both.wrap(net, successors);
+  }
+
+  @Override
+  public int cost() {
+    return both.cost();
+  }
+
+  @Override
+  public Trace lift(Trace trace) {
+    return both.lift(trace);
+  }
+
+  Trace lift(Trace trace, Effort effort) {
+    return quotient == null
+        ? trace
+        : quotient.lift(quotient.group().net().initialMarking(), trace, effort);
+  }
+
+  /** A witness on the reduced graph, as one on the net. */
+  Witness lift(Witness witness, Effort effort) {
+    return quotient == null
+        ? witness
+        : lift(quotient, witness, 0, quotient.group().net().initialMarking(), effort);
+  }
+
+  /** Where a loop is unrolled, each round gets the claims of the first. */
+  private static Witness lift(
+      Quotient quotient, Witness claim, int step, long[] start, Effort effort) {
+    Trace path = claim.path();
+    Trace run = quotient.lift(start, path, effort);
+    Map<Integer, List<Witness>> byStep = new HashMap<>();
+    for (Witness part : claim.parts()) {
+      byStep.computeIfAbsent(part.step(), none -> new ArrayList<>()).add(part);
+    }
+    List<Witness> parts = new ArrayList<>();
+    long[] marking = start.clone();
+    int[] steps = run.steps();
+    for (int at = 0; at < steps.length + (run.loop().length == 0 ? 1 : 0); at++) {
+      int inLoop = at - path.prefix().length;
+      int original = inLoop <= 0 ? at : path.prefix().length + inLoop % path.loop().length;
+      for (Witness part : byStep.getOrDefault(original, List.of())) {
+        parts.add(lift(quotient, part, at, marking, effort));
+      }
+      if (at < steps.length) {
+        quotient.group().net().fire(marking, steps[at]);
+      }
+    }
+    return new Witness(claim.formula(), claim.holds(), step, claim.basis(), run, parts);
+  }
+
+  /** The conditions that a question observes. A sum appears as a bound on it. */
+  static List<Condition> observed(Question question) {
+    if (question instanceof Question.Reach reach) {
+      return List.of(reach.target());
+    } else if (question instanceof Question.Deadlock deadlock) {
+      return List.of(deadlock.among());
+    } else if (question instanceof Question.Maximum maximum) {
+      return List.of(new Condition.AtMost(maximum.terms(), 0));
+    } else if (question instanceof Question.Ctl ctl) {
+      return observed(ctl.formula());
+    }
+    return question instanceof Question.Ltl ltl ? observed(ltl.formula()) : List.of();
+  }
+
+  static List<Condition> observed(List<Goal> goals) {
+    return goals.stream().flatMap(goal -> observed(goal.question()).stream()).toList();
+  }
+
+  private static List<Condition> observed(Formula formula) {
+    return formula.stateSubformulas().stream().map(Formula::condition).toList();
+  }
+}
