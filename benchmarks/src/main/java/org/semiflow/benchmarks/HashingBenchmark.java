@@ -43,8 +43,9 @@ public class HashingBenchmark {
     try (Crew crew = new Crew()) {
       while (added < KEYS) {
         for (int i = 0; i < BATCH; i++) {
-          batch[i * words] = (added + i) & 0xFFF;
-          batch[i * words + words - 1] = ((long) added + i) >>> (words == 1 ? 0 : 12);
+          long key = (long) added + i;
+          batch[i * words] = key & 0xFFF;
+          batch[i * words + words - 1] = words == 1 ? key : key >>> 12;
         }
         added += Math.max(0, writer.addAll(batch, words, BATCH, fresh));
         set.grow(crew, 1);
