@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.Words;
 import org.semiflow.net.Effort;
@@ -14,11 +15,17 @@ import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.structural.NetClass;
 import org.semiflow.structural.NetClasses;
+import org.semiflow.structural.symmetry.Automorphisms;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
-@CommandLine.Command(description = "Show the size and class of a net.")
+@CommandLine.Command(description = "Show the size, class and symmetry of a net.")
 final class InfoCommand implements Command {
+  /** About two seconds, after which the symmetry is left unknown. */
+  private static final long SYMMETRY_EFFORT = 200_000_000;
+
+  private static final int MOST_DIGITS = 30;
+
   @Mixin NetArgument file = new NetArgument();
   @Mixin Analysis analysis = new Analysis();
 
@@ -33,6 +40,9 @@ final class InfoCommand implements Command {
             .mapToObj(BigInteger::valueOf)
             .reduce(BigInteger.ZERO, BigInteger::add);
     List<String> features = net.features().stream().map(Feature::words).toList();
+    Optional<Automorphisms> group =
+        effort.attempt(SYMMETRY_EFFORT, meter -> Automorphisms.of(net, meter));
+    String shape = group.map(found -> found.shape(effort)).orElse("");
     if (analysis.json) {
       Json.print(
           console.out,
@@ -50,6 +60,12 @@ final class InfoCommand implements Command {
                   entry.getKey().words(), entry.getValue().name().toLowerCase(Locale.ROOT));
             }
             json.writeEndObject();
+            if (group.isPresent()) {
+              json.writeObjectFieldStart("symmetry");
+              json.writeStringField("order", group.get().order().toString());
+              json.writeStringField("shape", shape);
+              json.writeEndObject();
+            }
             Json.strings(json, "notes", model.notes());
           });
     } else {
@@ -69,8 +85,27 @@ final class InfoCommand implements Command {
       row(console, "is", members(classes, NetClasses.Membership.YES));
       row(console, "is not", members(classes, NetClasses.Membership.NO));
       row(console, "may be", members(classes, NetClasses.Membership.UNKNOWN));
+      row(
+          console,
+          "symmetry",
+          List.of(group.map(found -> symmetry(found.order(), shape)).orElse("unknown")));
     }
     return Status.DONE;
+  }
+
+  private static String symmetry(BigInteger order, String shape) {
+    if (shape.isEmpty()) {
+      return "none";
+    }
+    String digits = order.toString();
+    String rounded =
+        "about "
+            + digits.charAt(0)
+            + "."
+            + digits.substring(1, Math.min(3, digits.length()))
+            + "e"
+            + (digits.length() - 1);
+    return shape + ", of order " + (digits.length() > MOST_DIGITS ? rounded : Words.number(order));
   }
 
   private static List<String> members(

@@ -36,6 +36,7 @@ public final class Main {
           "reduce",
           "unfold",
           "convert",
+          "generate",
           "mcc");
   private static final long WIND_UP_MILLIS = 5000;
 
@@ -52,6 +53,7 @@ public final class Main {
       case "lead" -> new LeadCommand();
       case "reduce" -> new ReduceCommand();
       case "unfold", "convert" -> new ConvertCommand(name.equals("unfold"));
+      case "generate" -> new GenerateCommand();
       case "mcc" -> new MccCommand();
       default ->
           throw new InputException(

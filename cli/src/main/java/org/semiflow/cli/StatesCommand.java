@@ -16,6 +16,7 @@ import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.engines.SymmetryEngine;
 import org.semiflow.verifier.engines.Techniques;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -34,6 +35,18 @@ final class StatesCommand implements Command {
           "explicit stores every marking of the net as given; symbolic builds a decision diagram. By default, whichever finishes first.")
   String engine = "";
 
+  @Option(
+      names = "--symmetry",
+      description =
+          "Store one marking of each orbit under the net's automorphisms. The counts stay exact.")
+  boolean symmetry;
+
+  @Option(
+      names = "--partial-order",
+      description =
+          "Store only what stubborn sets need to find every dead marking, and count that.")
+  boolean partialOrder;
+
   @Mixin Analysis analysis = new Analysis();
 
   @Override
@@ -42,15 +55,22 @@ final class StatesCommand implements Command {
       throw new InputException(
           "no engine is named '" + engine + "'; there are: " + String.join(", ", ENGINES));
     }
+    if (engine.equals("symbolic") && (symmetry || partialOrder)) {
+      throw new InputException("--symmetry and --partial-order reduce an explicit search");
+    }
     Model model = net.read(console);
+    if (partialOrder) {
+      return new ReducedCount(console, analysis).run(model, symmetry);
+    }
+    String only = symmetry ? SymmetryEngine.NAME : engine;
     Options options =
         analysis
             .options(console)
             .withExplain(false)
             .withTechniques(
                 name ->
-                    engine.isEmpty()
-                        || name.equals(engine)
+                    only.isEmpty()
+                        || name.equals(only)
                         || (engine.equals("symbolic") && name.equals(Techniques.REDUCTION)));
     ProgressLine progress = new ProgressLine(console);
     Result result =
@@ -98,13 +118,16 @@ final class StatesCommand implements Command {
     }
   }
 
-  private static void print(PrintWriter out, Model model, Result result, ProgressLine progress) {
+  private void print(PrintWriter out, Model model, Result result, ProgressLine progress) {
     Counts counts = counts(result).orElse(null);
     Reasons reasons = Reasons.of(result);
     out.print(Words.plain(model.name()) + ": ");
     if (counts != null) {
       out.println(
-          Words.count(counts.states(), "marking") + ", " + Words.count(counts.edges(), "edge"));
+          Words.count(counts.states(), "marking")
+              + ", "
+              + Words.count(counts.edges(), "edge")
+              + (symmetry ? "; " + Words.number(counts.stored()) + " stored" : ""));
     } else if (result.verdict() == Verdict.VIOLATED) {
       out.println("infinitely many markings, as " + Words.plain(reasons.headline()));
       reasons.details().forEach(line -> out.println("  " + Words.plain(line)));
