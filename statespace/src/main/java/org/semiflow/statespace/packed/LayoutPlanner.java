@@ -1,5 +1,6 @@
 package org.semiflow.statespace.packed;
 
+import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -150,7 +151,10 @@ final class LayoutPlanner {
     Arrays.sort(order, 0, size);
     int[] candidates = new int[size];
     Arrays.setAll(candidates, i -> (int) order[i]);
-    return finish(bounds::bound, Flows.determined(basis, candidates, effort));
+    Layout lean = finish(bounds::bound, Flows.determined(basis, candidates, effort));
+    Layout whole = finish(bounds::bound, new BitSet());
+    boolean settled = IntStream.range(0, whole.fieldCount()).allMatch(f -> whole.field(f).isUnit() || whole.field(f).isProved());
+    return settled && cost(whole) < cost(lean) ? whole : lean;
   }
 
   private Layout finish(IntToLongFunction bound, BitSet determined) {
