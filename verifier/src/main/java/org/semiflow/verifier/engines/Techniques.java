@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.verifier.coloured.ColouredHunt;
+import org.semiflow.verifier.engines.symbolic.SymbolicEngine;
 
 /** The engines of a run, and how much of the time each deserves. */
 public final class Techniques {
@@ -38,7 +39,11 @@ public final class Techniques {
         new LocalCtlEngine(),
         new LtlEngine(),
         new LassoEngine(),
-        new CoverabilityEngine());
+        new CoverabilityEngine(),
+        new SymbolicEngine(),
+        new PartialOrderEngine(),
+        new SymmetryEngine(),
+        new TerminalEngine());
   }
 
   /** Every word that names a technique. */
