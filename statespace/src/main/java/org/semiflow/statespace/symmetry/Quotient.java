@@ -1,5 +1,7 @@
 package org.semiflow.statespace.symmetry;
 
+import org.semiflow.net.ArcKind;
+import java.util.SplittableRandom;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,37 +30,80 @@ public final class Quotient implements Reduction {
   /** About so many steps on an unpacked marking make a unit of effort. */
   private static final int STEPS_A_UNIT = 6;
 
-  private final Automorphisms group;
+  private static final int SAMPLES = 12;
+ private static final int LONGEST_STRIDE = 200;
+
+ private final Automorphisms group;
   private final Net net;
   private final List<int[][]> sorted = new ArrayList<>();
   private final List<Chain> chains = new ArrayList<>();
-  private BigInteger order = BigInteger.ONE;
+  
   private volatile int cost;
 
   public Quotient(Automorphisms group, Effort effort) {
     this.group = group;
     net = group.net();
     for (Factor factor : group.factors()) {
-      if (factor.blocks().length > 0) {
+      if (!isChanged(factor.places())) { continue; }
+ if (factor.blocks().length > 0) {
         sorted.add(factor.blocks());
-        order = order.multiply(factor.order(0));
+        
       } else {
         long room = Factor.TABLE_LIMIT * factor.places().length / net.placeCount();
-        Chain chain = new Chain(factor, room, effort);
-        chains.add(chain);
-        order = order.multiply(chain.order);
+        chains.add(new Chain(factor, room, effort));
       }
     }
     cost = net.placeCount();
+  }
+
+  /** Permuting places that keep their initial tokens changes no reachable marking. */
+  private boolean isChanged(int[] places) {
+    for (int place : places) {
+      if (!net.effectAt(place).isZero() || !net.arcsAt(ArcKind.RESET, place).isZero()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Automorphisms group() {
     return group;
   }
 
-  /** The most markings that one representative stands for. */
-  public BigInteger order() {
-    return order;
+  /**
+   * A guess at how many markings a representative stands for: the largest orbit that a short random
+   * walk meets. It can be far below the group's order, as when places always hold the same tokens.
+   */
+  public BigInteger gain(long seed, Effort effort) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Canonizer[] canonizers = canonizers();
+    Function<long[], BigInteger> sizes = orbitSizes();
+    BigInteger largest = BigInteger.ONE;
+    long[] marking = net.initialMarking();
+    for (int sample = 0; sample < SAMPLES; sample++) {
+      int left = 1 + random.nextInt(Math.min(LONGEST_STRIDE, net.placeCount() + 1));
+      while (left > 0 && fireAny(marking, random, effort)) {
+        left--;
+      }
+      for (Canonizer canonizer : canonizers) {
+        effort.spend(2 * canonizer.canonize(marking) / STEPS_A_UNIT);
+      }
+      largest = largest.max(sizes.apply(marking));
+      marking = left > 0 ? net.initialMarking() : marking;
+    }
+    return largest;
+  }
+
+  private boolean fireAny(long[] marking, SplittableRandom random, Effort effort) {
+    int count = net.transitionCount();
+    for (int i = 0, first = random.nextInt(count + 1); i < count; i++) {
+      effort.spend(1);
+      if (net.isEnabled(marking, (first + i) % count)) {
+        net.fire(marking, (first + i) % count);
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A function for one thread, from a representative to the size of its orbit. */
@@ -93,7 +138,7 @@ public final class Quotient implements Reduction {
 
   @Override
   public Successors wrap(PackedNet packed, Successors successors) {
-    return group.fixesPlaces() ? successors : new Representatives(packed.layout(), successors);
+    return sorted.isEmpty() && chains.isEmpty() ? successors : new Representatives(packed.layout(), successors);
   }
 
   @Override

@@ -28,7 +28,7 @@ import org.semiflow.structural.symmetry.Automorphisms;
 final class Pruning implements Reduction {
   static final Pruning NONE = new Pruning(null, null);
 
-  private static final int LEAST_ORDER = 8;
+  private static final int LEAST_GAIN = 8;
 
   private final @Nullable StubbornSets stubborn;
   private final @Nullable Quotient quotient;
@@ -82,18 +82,16 @@ final class Pruning implements Reduction {
     return group(job, fixed, effort).map(found -> by(found, policy, effort)).orElse(NONE);
   }
 
-  /** A step in a quotient costs about as much as a step for each place in the whole graph. */
-  static boolean isWorthwhile(Net net, BigInteger order) {
-    return order.compareTo(BigInteger.valueOf(Math.max(LEAST_ORDER, net.placeCount() / 2))) >= 0;
-  }
-
+  /** The quotient by a group, or no reduction if the policy finds that it saves too little. */
   static Pruning by(Automorphisms group, Policy policy, Effort effort) {
+    // A step in a quotient costs about as much as a step for each place in the whole graph.
+    BigInteger least = BigInteger.valueOf(Math.max(LEAST_GAIN, group.net().placeCount() / 2));
     boolean always = policy == Policy.ALWAYS;
-    if (group.fixesPlaces() || !(always || isWorthwhile(group.net(), group.order()))) {
+    if (group.fixesPlaces() || (!always && group.order().compareTo(least) < 0)) {
       return NONE;
     }
     Quotient quotient = new Quotient(group, effort);
-    return always || isWorthwhile(group.net(), quotient.order())
+    return always || quotient.gain(0, effort).compareTo(least) >= 0
         ? new Pruning(null, quotient)
         : NONE;
   }

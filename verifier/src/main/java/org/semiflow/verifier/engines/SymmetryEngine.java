@@ -28,7 +28,7 @@ import org.semiflow.structural.symmetry.ConditionOrbits;
 public final class SymmetryEngine implements Engine {
   public static final String NAME = "symmetry";
 
-  /** The effort for a group that is too small to repay a long search. */
+  /** The effort for a small net whose group would not repay a long search. */
   private static final long SHORT_TRY = 50_000;
 
   /** The most firings in the runs that are made for one orbit of targets. */
@@ -62,27 +62,30 @@ public final class SymmetryEngine implements Engine {
         global.size() < goals.size()
             ? Automorphisms.of(net, Pruning.observed(goals), effort)
             : group;
-    if (!Pruning.isWorthwhile(net, common.order())) {
-      search(job, global, group, alone, effort);
+    Pruning.Policy policy = alone ? Pruning.Policy.ALWAYS : Pruning.Policy.WHEN_WORTHWHILE;
+    Pruning pruning = Pruning.by(common, policy, effort);
+    if (pruning.isNone() && !global.isEmpty() && global.size() < goals.size()) {
+      Pruning whole = Pruning.by(group, policy, effort);
+      search(job, global, whole, whole.isNone() ? 0 : Long.MAX_VALUE, effort);
     }
-    search(job, goals, common, alone, effort);
+    if (alone || !pruning.isNone()) {
+      search(job, goals, pruning, Long.MAX_VALUE, effort);
+    } else if (!common.fixesPlaces() && net.arcCount() < SHORT_TRY / 100) {
+      search(job, goals, Pruning.by(common, Pruning.Policy.ALWAYS, effort), SHORT_TRY, effort);
+    }
   }
 
-  private static void search(
-      Job job, List<Goal> goals, Automorphisms group, boolean alone, Effort effort) {
+  private static void search(Job job, List<Goal> goals, Pruning pruning, long limit, Effort effort) {
     Job chosen =
         new Job(job.problem(), goals, job.seed(), job.explain(), job.allowed(), job.progress());
-    if (chosen.open().isEmpty() || (group.fixesPlaces() && !alone)) {
-      return;
+    if (limit > 0 && !chosen.open().isEmpty()) {
+      effort.attempt(
+          limit,
+          meter -> {
+            ExplicitEngine.search(chosen, pruning, NAME, meter);
+            return true;
+          });
     }
-    Pruning pruning = Pruning.by(group, Pruning.Policy.ALWAYS, effort);
-    BigInteger order = pruning.quotient().map(Quotient::order).orElse(BigInteger.ONE);
-    effort.attempt(
-        alone || Pruning.isWorthwhile(job.net(), order) ? Long.MAX_VALUE : SHORT_TRY,
-        meter -> {
-          ExplicitEngine.search(chosen, pruning, NAME, meter);
-          return true;
-        });
   }
 
   /** The open goals, with the targets of each orbit joined into one. */

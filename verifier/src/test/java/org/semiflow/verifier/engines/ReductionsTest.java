@@ -1,5 +1,7 @@
 package org.semiflow.verifier.engines;
 
+import org.semiflow.structural.symmetry.Automorphisms;
+import org.semiflow.net.NetBuilder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -205,6 +207,20 @@ class ReductionsTest {
     assertEquals(1 + 9 * 6561, database.states().intValueExact());
     assertEquals(1 + 45, database.stored().intValueExact());
     assertEquals(6561, count(Family.PHILOSOPHERS.of(8)).states().intValueExact());
+  }
+
+  @Test
+  void aGroupThatMovesNoReachableMarkingIsNotWorthwhile() {
+    NetBuilder twins = Net.builder("twins");
+    int[] places = IntStream.range(0, 20).map(i -> twins.place("p" + i, 1)).toArray();
+    twins.transition("take", places, new int[0]);
+    for (Net net : List.of(twins.build(), Family.LOCK.of(20))) {
+      Automorphisms group = Automorphisms.of(net, Effort.unlimited());
+      assertEquals("S20", group.shape(Effort.unlimited()));
+      assertEquals(
+          net.transitionCount() == 1,
+          Pruning.by(group, Pruning.Policy.WHEN_WORTHWHILE, Effort.unlimited()).isNone());
+    }
   }
 
   @Test
