@@ -23,13 +23,17 @@ import org.semiflow.statespace.stubborn.StubbornSets;
  * branches from running into one another. It stores a set of transitions for each marking.
  */
 public final class SleepSetSearch {
+  private static final int TURN = 256;
+
   private final StateGraph graph;
   private final StubbornSets sets;
   private final Effort effort;
   private final int[] selected;
   private final IntToLongFunction select;
+  private final IntPredicate wanted;
   private final List<BitSet> sleeping = new ArrayList<>();
   private final Deque<Frame> path = new ArrayDeque<>();
+  private boolean found;
 
   /** A state on the path, what is left to fire there, and what sleeps so far. */
   private static final class Frame {
@@ -45,8 +49,10 @@ public final class SleepSetSearch {
     }
   }
 
-  /** A search of an unreduced graph that has not been expanded yet. */
-  public SleepSetSearch(StateGraph graph, StubbornSets sets, Effort effort) {
+  /**
+   * A search of an unreduced graph that has not been expanded yet, for a dead marking among some.
+   */
+  public SleepSetSearch(StateGraph graph, StubbornSets sets, Condition among, Effort effort) {
     this.graph = graph;
     this.sets = sets;
     this.effort = effort;
@@ -57,13 +63,13 @@ public final class SleepSetSearch {
               Successors stubborn = sets.wrap(net, net);
               return (packed, at) -> stubborn.select(packed, at, selected);
             });
+    wanted = graph.test(among);
+    found = isDead(0, new BitSet()) && wanted.test(0);
   }
 
-  /** A run to a dead marking that satisfies the condition, if there is one. */
-  public Optional<Trace> deadlock(Condition among) {
-    IntPredicate wanted = graph.test(among);
-    boolean found = isDead(0, new BitSet()) && wanted.test(0);
-    while (!found && !path.isEmpty()) {
+  /** Searches for a while, and tells whether there is more to do. */
+  public boolean advance() {
+    for (int step = 0; step < TURN && !found && !path.isEmpty(); step++) {
       Frame top = path.getLast();
       if (top.fired == top.transitions.length) {
         path.removeLast();
@@ -80,6 +86,11 @@ public final class SleepSetSearch {
         found = isDead(state, asleep) && wanted.test(state);
       }
     }
+    return !found && !path.isEmpty();
+  }
+
+  /** The run to the dead marking that was found, if any. */
+  public Optional<Trace> run() {
     int[] steps = path.stream().mapToInt(frame -> frame.transitions[frame.fired - 1]).toArray();
     return found ? Optional.of(Trace.of(steps)) : Optional.empty();
   }

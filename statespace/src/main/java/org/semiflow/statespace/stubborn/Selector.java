@@ -12,6 +12,7 @@ import org.semiflow.statespace.packed.Successors;
  * is always sound. It allocates nothing for a marking.
  */
 abstract class Selector implements Successors {
+  private static final int REPORT_EVERY = 16;
   private static final int WINDOW = 256;
   private static final int LONGEST_REST = 32 * WINDOW;
 
@@ -34,8 +35,11 @@ abstract class Selector implements Successors {
   long[] packed = new long[0];
   int at;
 
-  /** The steps taken in this window of markings. */
+  /** The steps taken so far. */
   long work;
+
+  private long reported;
+  private int markings;
 
   private int tried;
   private long offered;
@@ -61,6 +65,11 @@ abstract class Selector implements Successors {
   @Override
   public final int select(long[] packed, int at, int[] into) {
     int count = all.select(packed, at, into);
+    if (++markings == REPORT_EVERY) {
+      owner.report((work - reported) / 2 / REPORT_EVERY);
+      reported = work;
+      markings = 0;
+    }
     if (count <= 1) {
       return count;
     } else if (rest > 0) {
@@ -105,9 +114,8 @@ abstract class Selector implements Successors {
     boolean pays = 20 * kept < 19 * offered;
     rest = pays ? 0 : nextRest;
     nextRest = pays ? WINDOW : Math.min(LONGEST_REST, 2 * nextRest);
-    owner.report(work / 2 / (WINDOW + rest));
+
     tried = 0;
-    work = 0;
     offered = 0;
     kept = 0;
   }

@@ -1,14 +1,14 @@
 package org.semiflow.statespace.symmetry;
 
-import org.semiflow.net.ArcKind;
-import java.util.SplittableRandom;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.function.Function;
+import org.semiflow.net.ArcKind;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
@@ -31,23 +31,25 @@ public final class Quotient implements Reduction {
   private static final int STEPS_A_UNIT = 6;
 
   private static final int SAMPLES = 12;
- private static final int LONGEST_STRIDE = 200;
+  private static final int LONGEST_STRIDE = 200;
 
- private final Automorphisms group;
+  private final Automorphisms group;
   private final Net net;
   private final List<int[][]> sorted = new ArrayList<>();
   private final List<Chain> chains = new ArrayList<>();
-  
+
   private volatile int cost;
 
   public Quotient(Automorphisms group, Effort effort) {
     this.group = group;
     net = group.net();
     for (Factor factor : group.factors()) {
-      if (!isChanged(factor.places())) { continue; }
- if (factor.blocks().length > 0) {
+      if (!isChanged(factor.places())) {
+        continue;
+      }
+      if (factor.blocks().length > 0) {
         sorted.add(factor.blocks());
-        
+
       } else {
         long room = Factor.TABLE_LIMIT * factor.places().length / net.placeCount();
         chains.add(new Chain(factor, room, effort));
@@ -138,7 +140,9 @@ public final class Quotient implements Reduction {
 
   @Override
   public Successors wrap(PackedNet packed, Successors successors) {
-    return sorted.isEmpty() && chains.isEmpty() ? successors : new Representatives(packed.layout(), successors);
+    return sorted.isEmpty() && chains.isEmpty()
+        ? successors
+        : new Representatives(packed.layout(), successors);
   }
 
   @Override

@@ -17,7 +17,9 @@ import org.semiflow.statespace.stubborn.StubbornSets;
 import org.semiflow.statespace.stubborn.Target;
 
 /** A best-first search for a target, a dead marking or the peak of a sum, a turn at a time. */
-final class Hunt {
+final class Hunt implements PartialOrderEngine.Turns {
+  private static final String TECHNIQUE = PartialOrderEngine.NAME;
+
   private final Question question;
   private final Pruning pruning;
   private final StateGraph graph;
@@ -87,23 +89,24 @@ final class Hunt {
     return search.finish().isPresent();
   }
 
-  /** Searches for a turn, and reports what it has learned about a goal with the same answer. */
-  void advance(Goal goal, String technique) {
+  @Override
+  public boolean advance(Goal goal) {
     boolean more = search.advance();
     if (question instanceof Question.Maximum) {
       if (peak > goal.floor()) {
-        goal.raise(peak, run(search.pathTo(peakState)), technique);
+        goal.raise(peak, run(search.pathTo(peakState)), TECHNIQUE);
       }
       if (!more) {
-        goal.lower(peak, new Evidence.Search(covered()), technique);
+        goal.lower(peak, new Evidence.Search(covered()), TECHNIQUE);
       }
     } else if (!more) {
       Optional<Trace> path = search.finish();
       goal.settle(
           path.isPresent(),
           path.map(this::run).orElseGet(() -> new Evidence.Search(covered())),
-          technique);
+          TECHNIQUE);
     }
+    return true;
   }
 
   private Evidence run(Trace path) {

@@ -1,6 +1,7 @@
 package org.semiflow.verifier.engines;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.semiflow.logic.engine.Engine;
@@ -12,7 +13,6 @@ import org.semiflow.logic.reach.SleepSetSearch;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
-import org.semiflow.net.Trace;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 import org.semiflow.statespace.stubborn.StubbornSets;
@@ -20,9 +20,9 @@ import org.semiflow.structural.symmetry.Automorphisms;
 import org.semiflow.structural.symmetry.ConditionOrbits;
 
 /**
- * Searches for one goal best first, with stubborn sets that are aimed at it; for a deadlock, sleep
- * sets get a try first. If that takes long and the net is symmetric, searches that use the symmetry
- * join in, with equal shares of the effort.
+ * Searches for one goal best first, with stubborn sets that are aimed at it. For a deadlock, a
+ * search with sleep sets runs beside it for a while. If that takes long and the net is symmetric,
+ * searches that use the symmetry join in. All get equal shares of the effort.
  */
 public final class PartialOrderEngine implements Engine {
   public static final String NAME = "partial-order";
@@ -31,9 +31,9 @@ public final class PartialOrderEngine implements Engine {
   private static final int PATIENCE = 5;
 
   /** Sleep sets are costly to store, so they get about this many markings for each transition. */
-  private static final long SLEEPING_MARKINGS = 10;
+  private static final long SLEEPING_MARKINGS = 20;
 
-  private static final long MOST_SLEEP_EFFORT = 200_000_000;
+  private static final long MOST_SLEEPING_BITS = 1L << 31;
 
   private final Pruning.Policy policy;
 
@@ -72,36 +72,41 @@ public final class PartialOrderEngine implements Engine {
   public void run(Job job, Effort effort) {
     Optional<StubbornSets> sets = Pruning.stubbornSets(job, effort);
     for (Goal goal : job.open()) {
-      if (goal.question() instanceof Question.Deadlock deadlock
-          && sets.isPresent()
-          && policy != Pruning.Policy.ALWAYS) {
-        long limit = SLEEPING_MARKINGS * job.net().transitionCount() * job.net().arcCount();
-        effort.attempt(
-            Math.min(limit, MOST_SLEEP_EFFORT),
-            meter -> withSleepSets(job, goal, deadlock, sets.get(), meter));
-      }
-      long[] start = job.problem().initial();
-      Hunt plain = new Hunt(job, goal.question(), start, sets, Pruning.NONE, effort);
+      Question question = goal.question();
       long until = effort.spent() + PATIENCE * policy.patience(job.net());
-      while (goal.isOpen() && effort.spent() < until) {
-        plain.advance(goal, NAME);
+      List<Turns> searches = new ArrayList<>();
+      searches.add(new Hunt(job, question, job.problem().initial(), sets, Pruning.NONE, effort));
+      if (question instanceof Question.Deadlock deadlock && sets.isPresent()) {
+        searches.add(0, withSleepSets(job, deadlock, sets.get(), effort));
       }
+      share(searches, goal, until, effort);
       if (goal.isOpen()) {
-        List<Hunt> hunts = symmetric(job, goal.question(), sets, effort);
-        hunts.add(plain);
-        share(hunts, goal, effort);
+        searches.addAll(0, symmetric(job, question, sets, effort));
+        share(searches, goal, Long.MAX_VALUE, effort);
       }
     }
   }
 
-  private static boolean withSleepSets(
-      Job job, Goal goal, Question.Deadlock deadlock, StubbornSets sets, Effort effort) {
+  /** A search that works a turn at a time. */
+  interface Turns {
+    /** Reports what the turn shows about the goal, and tells whether another is worthwhile. */
+    boolean advance(Goal goal);
+  }
+
+  private static Turns withSleepSets(
+      Job job, Question.Deadlock deadlock, StubbornSets sets, Effort effort) {
     StateGraph graph = Graphs.of(job, Reduction.NONE, false, effort);
-    Optional<Trace> run = new SleepSetSearch(graph, sets, effort).deadlock(deadlock.among());
-    Evidence search =
-        new Evidence.Search(Goals.markings(graph.size()) + ", with stubborn and sleep sets");
-    goal.settle(run.isPresent(), run.<Evidence>map(Evidence.Run::new).orElse(search), NAME);
-    return true;
+    SleepSetSearch search = new SleepSetSearch(graph, sets, deadlock.among(), effort);
+    long transitions = job.net().transitionCount();
+    return goal -> {
+      if (!search.advance()) {
+        Optional<Evidence> run = search.run().map(Evidence.Run::new);
+        String covered = Goals.markings(graph.size()) + ", with stubborn and sleep sets";
+        goal.settle(run.isPresent(), run.orElse(new Evidence.Search(covered)), NAME);
+      }
+      return graph.size() < SLEEPING_MARKINGS * transitions
+          && graph.size() * transitions < MOST_SLEEPING_BITS;
+    };
   }
 
   /** A search of the quotient, and one for a single disjunct of each orbit, where they help. */
@@ -130,16 +135,18 @@ public final class PartialOrderEngine implements Engine {
     return hunts;
   }
 
-  private static void share(List<Hunt> hunts, Goal goal, Effort effort) {
-    long[] served = new long[hunts.size()];
-    while (goal.isOpen()) {
-      int next = 0;
-      for (int i = 1; i < served.length; i++) {
-        next = served[i] < served[next] ? i : next;
-      }
+  /** Gives each next turn to the search that has had the least effort. */
+  private static void share(List<Turns> searches, Goal goal, long until, Effort effort) {
+    List<Long> served = new ArrayList<>(Collections.nCopies(searches.size(), 0L));
+    while (goal.isOpen() && effort.spent() < until) {
+      int next = served.indexOf(Collections.min(served));
       long before = effort.spent();
-      hunts.get(next).advance(goal, NAME);
-      served[next] += effort.spent() - before;
+      if (searches.get(next).advance(goal)) {
+        served.set(next, served.get(next) + effort.spent() - before);
+      } else {
+        searches.remove(next);
+        served.remove(next);
+      }
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.semiflow.verifier.engines;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +15,6 @@ import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
-import org.semiflow.statespace.symmetry.Quotient;
 import org.semiflow.structural.symmetry.Automorphisms;
 import org.semiflow.structural.symmetry.ConditionOrbits;
 
@@ -75,7 +73,8 @@ public final class SymmetryEngine implements Engine {
     }
   }
 
-  private static void search(Job job, List<Goal> goals, Pruning pruning, long limit, Effort effort) {
+  private static void search(
+      Job job, List<Goal> goals, Pruning pruning, long limit, Effort effort) {
     Job chosen =
         new Job(job.problem(), goals, job.seed(), job.explain(), job.allowed(), job.progress());
     if (limit > 0 && !chosen.open().isEmpty()) {

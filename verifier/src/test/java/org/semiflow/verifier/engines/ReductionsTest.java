@@ -1,7 +1,5 @@
 package org.semiflow.verifier.engines;
 
-import org.semiflow.structural.symmetry.Automorphisms;
-import org.semiflow.net.NetBuilder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -34,11 +32,13 @@ import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.net.NetBuilder;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.families.Family;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 import org.semiflow.statespace.packed.Layout;
+import org.semiflow.structural.symmetry.Automorphisms;
 import org.semiflow.testkit.NaiveGraph;
 import org.semiflow.testkit.RandomNets;
 import org.semiflow.testkit.ReplicatedNet;
