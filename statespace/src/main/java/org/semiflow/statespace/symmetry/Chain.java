@@ -19,7 +19,7 @@ final class Chain {
   /**
    * The permutations of one stage, which decide the points from {@code start} to {@code end}.
    *
-   * @param moved the points that each of them moves
+   * @param moved the points that each of them moves, unless this is the only stage
    */
   record Stage(int start, int end, int[][] elements, int[][] moved) {}
 
@@ -36,13 +36,15 @@ final class Chain {
     while (level > 0 && isListed(tail.length, factor.orbit(level - 1), left)) {
       tail = products(factor.transversal(--level, effort), tail, effort);
     }
-    stages.add(new Stage(factor.start(level), places.length, tail, new int[0][]));
+    stages.add(
+        new Stage(
+            factor.start(level), places.length, tail, level == 0 ? new int[0][] : moved(tail)));
     left -= tail.length;
     while (level > 0 && factor.orbit(level - 1) <= left) {
       int[][] elements = factor.transversal(--level, effort);
-      int[][] moved = new int[elements.length][];
-      Arrays.setAll(moved, i -> moved(elements[i]));
-      stages.add(0, new Stage(factor.start(level), factor.start(level + 1), elements, moved));
+
+      stages.add(
+          0, new Stage(factor.start(level), factor.start(level + 1), elements, moved(elements)));
       left -= elements.length;
       effort.spend((long) elements.length * places.length);
     }
@@ -63,6 +65,10 @@ final class Chain {
       effort.spend(left.length / 4);
     }
     return products;
+  }
+
+  private static int[][] moved(int[][] elements) {
+    return Arrays.stream(elements).map(Chain::moved).toArray(int[][]::new);
   }
 
   private static int[] moved(int[] element) {

@@ -13,10 +13,12 @@ import java.util.List;
  * About linear in the group for a ring; exponential at worst.
  */
 final class GreatestImage implements Canonizer {
+  private static final int PASSES = 3;
   private static final int MOST_TOKENS = 1 << 23;
 
   private final Chain chain;
   private final int size;
+  private final long[] scratch;
   private final BitSet covered = new BitSet();
   private Images current = new Images();
   private Images next = new Images();
@@ -63,6 +65,7 @@ final class GreatestImage implements Canonizer {
   GreatestImage(Chain chain) {
     this.chain = chain;
     size = chain.places.length;
+    scratch = new long[size];
   }
 
   @Override
@@ -94,11 +97,12 @@ final class GreatestImage implements Canonizer {
     for (int point = 0; point < size; point++) {
       tokens[point] = marking[chain.places[point]];
     }
+    climb(tokens, 0);
     current.keep(weight, true);
     for (int i = 0; i < chain.stages.size(); i++) {
       compareAll(chain.stages.get(i));
       if (i + 1 < chain.stages.size()) {
-        advance(chain.stages.get(i));
+        advance(chain.stages.get(i), i + 1);
       }
     }
   }
@@ -132,7 +136,49 @@ final class GreatestImage implements Canonizer {
     }
   }
 
-  private void advance(Chain.Stage stage) {
+  /**
+   * Applies, in place, elements of the later stages while they make an image greater. That keeps
+   * its orbit, and mostly makes equivalent images equal, so that few need to be kept.
+   */
+  private void climb(long[] image, int firstStage) {
+    boolean rose = chain.stages.size() > 1;
+    for (int pass = 0; pass < PASSES && rose; pass++) {
+      rose = false;
+      for (int i = firstStage; i < chain.stages.size(); i++) {
+        Chain.Stage stage = chain.stages.get(i);
+        for (int e = 1; e < stage.elements().length; e++) {
+          rose |= raise(image, stage.elements()[e], stage.moved()[e]);
+        }
+      }
+    }
+  }
+
+  private boolean raise(long[] image, int[] element, int[] moved) {
+    int same = agreement(image, element, moved);
+    if (same == moved.length || image[element[moved[same]]] < image[moved[same]]) {
+      return false;
+    }
+    for (int i = same; i < moved.length; i++) {
+      scratch[i] = image[element[moved[i]]];
+    }
+    for (int i = same; i < moved.length; i++) {
+      image[moved[i]] = scratch[i];
+    }
+    steps += 2L * moved.length;
+    return true;
+  }
+
+  /** On how many of the first points that it moves an element leaves an image as it is. */
+  private int agreement(long[] image, int[] element, int[] moved) {
+    int same = 0;
+    while (same < moved.length && image[moved[same]] == image[element[moved[same]]]) {
+      same++;
+    }
+    steps += 2 + same;
+    return same;
+  }
+
+  private void advance(Chain.Stage stage, int nextStage) {
     next.count = 0;
     for (int i = 0; i < tieCount; i += 2) {
       if (i == 0 || ties[i] != ties[i - 2]) {
@@ -147,6 +193,9 @@ final class GreatestImage implements Canonizer {
         }
         steps += 2L * size;
         int alike = tieCount == 2 ? 1 : cover(stage, element, image);
+        if (2 * alike < tieCount) {
+          climb(image, nextStage);
+        }
         next.keep(current.weights.get(ties[i]).multiply(BigInteger.valueOf(alike)), tieCount == 2);
       }
     }
@@ -162,16 +211,9 @@ final class GreatestImage implements Canonizer {
       int[] element = stage.elements()[e];
       int[] moved = stage.moved()[e];
       int choice = chosen[element[stage.start()]];
-      if (!covered.get(choice)) {
-        int same = 0;
-        while (same < moved.length && image[moved[same]] == image[element[moved[same]]]) {
-          same++;
-        }
-        steps += 2 + same;
-        if (same == moved.length) {
-          covered.set(choice);
-          count++;
-        }
+      if (!covered.get(choice) && agreement(image, element, moved) == moved.length) {
+        covered.set(choice);
+        count++;
       }
     }
     return count;

@@ -223,6 +223,7 @@ public final class Quotient implements Reduction {
   private final class Representatives implements Successors {
     final Layout layout;
     final Successors inner;
+    final SuccessorCache cache;
     final Canonizer[] canonizers = canonizers();
     final long[] source = new long[net.placeCount()];
     final long[] target = new long[net.placeCount()];
@@ -236,6 +237,7 @@ public final class Quotient implements Reduction {
     Representatives(Layout layout, Successors inner) {
       this.layout = layout;
       this.inner = inner;
+      cache = new SuccessorCache(net, sorted, layout.words());
       unpacked = new long[layout.words()];
       Arrays.fill(unpacked, -1);
     }
@@ -256,9 +258,16 @@ public final class Quotient implements Reduction {
       if (!Arrays.equals(packed, at, at + unpacked.length, unpacked, 0, unpacked.length)) {
         System.arraycopy(packed, at, unpacked, 0, unpacked.length);
         layout.unpack(packed, at, source);
+        cache.reset(source);
+        steps += 3L * source.length;
+      }
+      steps += 8L * net.effect(transition).size();
+      if (cache.recall(transition, into, to)) {
+        return;
       }
       steps += step(canonizers, source, transition, target);
       layout.pack(target, into, to);
+      cache.remember(into, to);
     }
   }
 }

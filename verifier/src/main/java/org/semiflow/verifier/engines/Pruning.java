@@ -1,11 +1,15 @@
 package org.semiflow.verifier.engines;
 
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.Formula;
@@ -195,7 +199,17 @@ final class Pruning implements Reduction {
     return goals.stream().flatMap(goal -> observed(goal.question()).stream()).toList();
   }
 
+  /** Each atom alone, so that every subformula which a checker may look at is kept too. */
   private static List<Condition> observed(Formula formula) {
-    return formula.stateSubformulas().stream().map(Formula::condition).toList();
+    Set<Condition> atoms = new LinkedHashSet<>();
+    Deque<Formula> pending = new ArrayDeque<>(formula.stateSubformulas());
+    while (!pending.isEmpty()) {
+      Formula next = pending.pop();
+      pending.addAll(next.operands());
+      if (next.operands().isEmpty()) {
+        atoms.add(next.condition());
+      }
+    }
+    return List.copyOf(atoms);
   }
 }

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.semiflow.logic.Formula;
@@ -207,6 +208,33 @@ class ReductionsTest {
     assertEquals(1 + 9 * 6561, database.states().intValueExact());
     assertEquals(1 + 45, database.stored().intValueExact());
     assertEquals(6561, count(Family.PHILOSOPHERS.of(8)).states().intValueExact());
+  }
+
+  /** A switch for each edge of a graph, which reads a place at either end. */
+  private static Net switches(int vertices, BiPredicate<Integer, Integer> adjacent) {
+    NetBuilder net = Net.builder("switches");
+    IntStream.range(0, vertices).forEach(vertex -> net.place("v" + vertex, 1));
+    for (int a = 0; a < vertices; a++) {
+      for (int b = 0; b < a; b++) {
+        if (adjacent.test(a, b)) {
+          int off = net.place(a + "-" + b, 1);
+          net.transition("t" + off, new int[] {off, a, b}, new int[] {a, b});
+        }
+      }
+    }
+    return net.build();
+  }
+
+  @Test
+  void stabiliserChainsCountUnlabelledGraphs() {
+    Counts onSeven = count(switches(7, (a, b) -> true));
+    assertEquals(1 << 21, onSeven.states().intValueExact());
+    assertEquals(21 << 20, onSeven.edges().intValueExact());
+    assertEquals(1044, onSeven.stored().intValueExact());
+    // Each of three separate K4 is one of 11 graphs, in any order: 13 choose 3.
+    Counts wreath = count(switches(12, (a, b) -> a / 4 == b / 4));
+    assertEquals(1 << 18, wreath.states().intValueExact());
+    assertEquals(286, wreath.stored().intValueExact());
   }
 
   @Test
