@@ -1,11 +1,16 @@
 package org.semiflow.cli;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.VerdictTable;
 import org.semiflow.cli.text.Words;
+import org.semiflow.io.SafeFiles;
+import org.semiflow.logic.engine.Disagreement;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 import org.semiflow.verifier.Options;
@@ -13,6 +18,10 @@ import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
 import org.semiflow.verifier.Workflows;
+import org.semiflow.verifier.cross.Conflict;
+import org.semiflow.verifier.cross.CrossValidation;
+import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.verifier.evidence.EvidenceFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +42,17 @@ final class CheckCommand implements Command {
   @Option(names = "--verbose", description = "Say which technique settled each property, and when.")
   boolean verbose;
 
+  @Option(
+      names = "--evidence",
+      paramLabel = "FILE",
+      description = "Save the evidence, for recheck.")
+  String evidence = "";
+
+  @Option(
+      names = "--cross-validate",
+      description = "Have each engine answer alone too, and compare them.")
+  boolean crossValidate;
+
   @Mixin TechniqueOptions techniques = new TechniqueOptions();
   @Mixin Analysis analysis = new Analysis();
 
@@ -41,6 +61,9 @@ final class CheckCommand implements Command {
     if (traces < 1) {
       throw new InputException("--traces must be at least 1");
     }
+    if (!evidence.isEmpty()) {
+      EvidenceFile.requireReplaceable(Path.of(evidence));
+    }
     Model given = net.read(console);
     List<Property> properties = asked.properties(given);
     Model model = Workflows.marked(given, properties);
@@ -48,21 +71,17 @@ final class CheckCommand implements Command {
     if (model.hasTiming()) {
       notes.add("the verdicts ignore the net's delays, intervals and rates");
     }
-    Options options = techniques.restrict(analysis.options(console)).withTraces(traces);
-    List<Result> results = Analysis.verify(model, properties, options, new ProgressLine(console));
+    Options options = options(console).withTraces(traces).withCertify(!evidence.isEmpty());
+    List<Result> results;
+    try {
+      results = Analysis.verify(model, properties, options, new ProgressLine(console));
+    } catch (Disagreement disagreement) {
+      return disagree(console, List.of(Conflict.of(model.net(), disagreement)));
+    }
+    Optional<CrossValidation.Report> cross =
+        crossValidate ? Optional.of(validate(given, results, console)) : Optional.empty();
     if (analysis.json) {
-      Json.print(
-          console.out,
-          json -> {
-            json.writeArrayFieldStart("results");
-            for (Result result : results) {
-              json.writeStartObject();
-              Json.result(json, result);
-              json.writeEndObject();
-            }
-            json.writeEndArray();
-            Json.strings(json, "notes", notes);
-          });
+      Json.print(console.out, json -> write(json, results, notes, cross));
     } else {
       console.out.println(Words.heading(model));
       notes
@@ -70,8 +89,56 @@ final class CheckCommand implements Command {
           .forEach(note -> console.out.println(Words.plain(note)));
       console.out.println();
       VerdictTable.print(console.out, results, verbose);
+      cross.ifPresent(report -> CrossReport.print(console.out, results, report));
     }
-    return status(results);
+    if (!evidence.isEmpty()) {
+      SafeFiles.write(Path.of(evidence), out -> EvidenceFile.write(given, results, out));
+    }
+    return cross.isPresent() && !cross.get().conflicts().isEmpty()
+        ? Status.INTERNAL_ERROR
+        : status(results);
+  }
+
+  private Options options(Console console) {
+    return techniques.restrict(analysis.options(console));
+  }
+
+  private CrossValidation.Report validate(Model model, List<Result> results, Console console) {
+    CrossValidation validation =
+        new CrossValidation(model, results, options(console), Techniques.engines());
+    console.onInterrupt(validation::stop);
+    return validation.run();
+  }
+
+  private int disagree(Console console, List<Conflict> conflicts) throws IOException {
+    if (analysis.json) {
+      Json.print(console.out, json -> CrossReport.write(json, conflicts));
+    } else {
+      CrossReport.print(console.out, conflicts);
+    }
+    return Status.INTERNAL_ERROR;
+  }
+
+  private static void write(
+      JsonGenerator json,
+      List<Result> results,
+      List<String> notes,
+      Optional<CrossValidation.Report> cross)
+      throws IOException {
+    json.writeArrayFieldStart("results");
+    for (int i = 0; i < results.size(); i++) {
+      json.writeStartObject();
+      Json.result(json, results.get(i));
+      if (cross.isPresent()) {
+        Json.strings(json, "agreed", cross.get().agreed().get(i));
+      }
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    Json.strings(json, "notes", notes);
+    if (cross.isPresent()) {
+      CrossReport.write(json, cross.get());
+    }
   }
 
   /** Where a property file expects an outcome, that outcome is the one that passes. */

@@ -13,6 +13,7 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Model;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.structural.NetClass;
 import org.semiflow.structural.NetClasses;
 import org.semiflow.structural.symmetry.Automorphisms;
@@ -73,14 +74,14 @@ final class InfoCommand implements Command {
           Words.heading(model)
               + (model.coloured().isPresent()
                   ? "; unfolded, "
-                      + Words.count(net.placeCount(), "place")
+                      + Numerals.count(net.placeCount(), "place")
                       + ", "
-                      + Words.count(net.transitionCount(), "transition")
+                      + Numerals.count(net.transitionCount(), "transition")
                   : "")
               + ", "
-              + Words.count(net.arcCount(), "arc")
+              + Numerals.count(net.arcCount(), "arc")
               + ", "
-              + Words.count(tokens, "token"));
+              + Numerals.count(tokens, "token"));
       row(console, "has", features);
       row(console, "is", members(classes, NetClasses.Membership.YES));
       row(console, "is not", members(classes, NetClasses.Membership.NO));
@@ -105,7 +106,9 @@ final class InfoCommand implements Command {
             + digits.substring(1, Math.min(3, digits.length()))
             + "e"
             + (digits.length() - 1);
-    return shape + ", of order " + (digits.length() > MOST_DIGITS ? rounded : Words.number(order));
+    return shape
+        + ", of order "
+        + (digits.length() > MOST_DIGITS ? rounded : Numerals.number(order));
   }
 
   private static List<String> members(

@@ -27,6 +27,7 @@ public final class Main {
   private static final List<String> COMMANDS =
       List.of(
           "check",
+          "recheck",
           "info",
           "states",
           "invariants",
@@ -46,6 +47,7 @@ public final class Main {
   private static Command command(String name) {
     return switch (name) {
       case "check" -> new CheckCommand();
+      case "recheck" -> new RecheckCommand();
       case "info" -> new InfoCommand();
       case "states" -> new StatesCommand();
       case "invariants" -> new InvariantsCommand();

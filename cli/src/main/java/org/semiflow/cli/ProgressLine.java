@@ -2,8 +2,8 @@ package org.semiflow.cli;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.semiflow.cli.text.Words;
 import org.semiflow.logic.engine.Job;
+import org.semiflow.net.Numerals;
 
 /** One line on a terminal that says how a long run is getting on. In a pipe it prints nothing. */
 final class ProgressLine implements Job.Progress, AutoCloseable {
@@ -70,7 +70,7 @@ final class ProgressLine implements Job.Progress, AutoCloseable {
           ERASE
               + (System.nanoTime() - console.start) / 1_000_000_000
               + " s, "
-              + Words.count(markings, "marking")
+              + Numerals.count(markings, "marking")
               + verdicts);
       console.err.flush();
     }

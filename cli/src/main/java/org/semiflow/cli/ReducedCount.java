@@ -8,6 +8,7 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.BreadthFirstSearch;
 import org.semiflow.statespace.Observer;
@@ -66,7 +67,7 @@ final class ReducedCount implements Observer {
       console.out.println(
           Words.plain(model.name())
               + ": "
-              + Words.count(progress.markings(), "marking")
+              + Numerals.count(progress.markings(), "marking")
               + " stored with stubborn sets"
               + (symmetry ? " and up to symmetry" : "")
               + (unfinished.isEmpty() ? "" : "; unfinished, as " + unfinished));

@@ -12,6 +12,7 @@ import org.semiflow.logic.engine.Counts;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
+import org.semiflow.net.Numerals;
 import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
@@ -124,10 +125,10 @@ final class StatesCommand implements Command {
     out.print(Words.plain(model.name()) + ": ");
     if (counts != null) {
       out.println(
-          Words.count(counts.states(), "marking")
+          Numerals.count(counts.states(), "marking")
               + ", "
-              + Words.count(counts.edges(), "edge")
-              + (symmetry ? "; " + Words.number(counts.stored()) + " stored" : ""));
+              + Numerals.count(counts.edges(), "edge")
+              + (symmetry ? "; " + Numerals.number(counts.stored()) + " stored" : ""));
     } else if (result.verdict() == Verdict.VIOLATED) {
       out.println("infinitely many markings, as " + Words.plain(reasons.headline()));
       reasons.details().forEach(line -> out.println("  " + Words.plain(line)));
@@ -136,7 +137,7 @@ final class StatesCommand implements Command {
           "unknown, as "
               + reasons.headline()
               + "; at least "
-              + Words.count(progress.markings(), "marking"));
+              + Numerals.count(progress.markings(), "marking"));
     }
   }
 }

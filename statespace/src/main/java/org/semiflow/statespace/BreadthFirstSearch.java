@@ -3,6 +3,7 @@ package org.semiflow.statespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.packed.Layout;
@@ -18,7 +19,7 @@ import org.semiflow.statespace.store.MarkingSet;
  * the layout, looks for a pump, and lets the effort pause or stop the search.
  */
 public final class BreadthFirstSearch {
-  private static final long ROUND_WORK = 1 << 20;
+  private static final long ROUND_WORK = 1 << 19;
   private static final int REPACK_BATCH = 256;
 
   /** What a search covered. It is complete if no marking was left to expand. */
@@ -36,6 +37,7 @@ public final class BreadthFirstSearch {
 
   private final Widening widening;
   private final Reduction reduction;
+  private final @Nullable LeanEdges lean;
   private final Observer observer;
   private final Trail trail;
   private final Effort effort;
@@ -62,6 +64,7 @@ public final class BreadthFirstSearch {
       throw new OutOfMemoryError("explicit search takes at most 2^24 transitions");
     }
     this.reduction = reduction;
+    lean = reduction.isNone() ? LeanEdges.of(layout.net()).orElse(null) : null;
     this.observer = observer;
     this.trail = trail;
     this.effort = effort;
@@ -109,7 +112,9 @@ public final class BreadthFirstSearch {
 
   private List<Expander> hire(int threads) {
     while (expanders.size() < threads) {
-      expanders.add(new Expander(frontier, widening.packed(), reduction, seen, observer));
+      expanders.add(
+          new Expander(
+              expanders.size(), frontier, widening.packed(), reduction, lean, seen, observer));
     }
     return expanders;
   }
@@ -132,6 +137,7 @@ public final class BreadthFirstSearch {
       edges += expander.edges;
       expander.stored = 0;
       expander.edges = 0;
+      expander.fired = 0;
       expander.inspected = 0;
     }
     observer.progress(stored, edges);
@@ -140,9 +146,9 @@ public final class BreadthFirstSearch {
 
   private void work(int member) {
     Expander expander = expanders.get(member);
-    for (Frontier.Block block; !roundOver && (block = frontier.take()) != null; ) {
+    for (Frontier.Block block; !roundOver && (block = frontier.take(member)) != null; ) {
       boolean finished = expander.expand(block);
-      frontier.giveBack(block);
+      frontier.giveBack(member, block);
       if (!finished || work(expander) > ROUND_WORK) {
         roundOver = true;
       }
@@ -150,7 +156,8 @@ public final class BreadthFirstSearch {
   }
 
   private long work(Expander expander) {
-    return (expander.edges + expander.stored) * (1 + widening.layout().words() / 3)
+    return (expander.fired + expander.stored) * (1 + widening.layout().words() / 3)
+        + expander.edges / 4
         + expander.inspected * (observer.cost() + reduction.cost());
   }
 

@@ -18,10 +18,12 @@ import org.semiflow.statespace.store.MarkingSet;
 final class Expander implements Observer.Visit {
   private static final int BATCH = 256;
 
+  private final int lane;
   private final Frontier frontier;
   private final Successors successors;
   private final MarkingSet.Writer seen;
   private final Reduction reduction;
+  private final @Nullable LeanEdges lean;
   private final int words;
   private final int[] selected;
   private Consumer<Observer.Visit> inspector;
@@ -32,15 +34,26 @@ final class Expander implements Observer.Visit {
   private Frontier.Block output;
   private int position;
   private int degree;
+  private long batchEdges;
 
   // What this thread has done since the search last collected it.
   long stored;
   long edges;
+  long fired;
   long inspected;
   @Nullable Overflow overflow;
 
   Expander(
-      Frontier frontier, PackedNet net, Reduction reduction, MarkingSet seen, Observer observer) {
+      int lane,
+      Frontier frontier,
+      PackedNet net,
+      Reduction reduction,
+      @Nullable LeanEdges lean,
+      MarkingSet seen,
+      Observer observer) {
+    this.lane = lane;
+    frontier.open(lane);
+    this.lean = lean;
     this.frontier = frontier;
     this.reduction = reduction;
     this.seen = seen.writer();
@@ -72,7 +85,8 @@ final class Expander implements Observer.Visit {
         if (!store(count)) {
           return false;
         }
-        edges += count;
+        edges += batchEdges;
+        fired += count;
         block.expanded = position;
       }
       return true;
@@ -86,6 +100,7 @@ final class Expander implements Observer.Visit {
   private int generate(Frontier.Block block) {
     long[] source = block.words;
     int count = 0;
+    batchEdges = 0;
     for (position = block.expanded; position < block.size && count < BATCH; position++) {
       int at = position * words;
       degree = successors.select(source, at, selected);
@@ -94,11 +109,13 @@ final class Expander implements Observer.Visit {
         inspected++;
         inspector.accept(this);
       }
-      if (count + degree > fresh.length) {
-        makeRoom(count + degree);
+      batchEdges += degree;
+      int kept = lean == null ? degree : lean.keep(block.arrivals[position], selected, degree);
+      if (count + kept > fresh.length) {
+        makeRoom(count + kept);
       }
       long step = node() << Frontier.TRANSITION_BITS;
-      for (int i = 0; i < degree; i++) {
+      for (int i = 0; i < kept; i++) {
         successors.fire(source, at, selected[i], batch, count * words);
         steps[count++] = step | selected[i];
       }
@@ -123,6 +140,7 @@ final class Expander implements Observer.Visit {
       } else {
         System.arraycopy(batch, fresh[i] * words, block.words, block.size * words, words);
       }
+      block.arrivals[block.size] = (int) steps[fresh[i]] & ((1 << Frontier.TRANSITION_BITS) - 1);
       if (trail) {
         block.steps[block.size] = steps[fresh[i]];
       }
@@ -137,7 +155,7 @@ final class Expander implements Observer.Visit {
   /** Hands the markings found so far to the next level. */
   void flush() {
     if (output.size > 0) {
-      frontier.add(output);
+      frontier.add(lane, output);
       output = frontier.emptyBlock();
     }
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Memory;
 import org.semiflow.statespace.packed.Layout;
@@ -22,6 +23,10 @@ final class Frontier {
   static final class Block {
     long[] words;
     final long[] steps;
+
+    /** The transition by which each marking was found. */
+    final int[] arrivals;
+
     int size;
     int expanded;
     int inspected;
@@ -32,15 +37,21 @@ final class Frontier {
     private Block(int capacity, int words, boolean trail) {
       this.words = new long[capacity * words];
       steps = new long[trail ? capacity : 0];
+      arrivals = new int[capacity];
     }
+  }
+
+  /** The blocks that one thread found. It expands them itself, in order, as far as it gets. */
+  private static final class Lane {
+    Deque<Block> current = new ArrayDeque<>();
+    Deque<Block> next = new ArrayDeque<>();
   }
 
   private final boolean keepsTrail;
   private final int blockCapacity;
   private final List<long[]> trail = new ArrayList<>();
   private final Deque<Block> spare = new ArrayDeque<>();
-  private Deque<Block> current = new ArrayDeque<>();
-  private Deque<Block> next = new ArrayDeque<>();
+  private final List<Lane> lanes = new ArrayList<>();
   private int words;
   private long unchecked;
 
@@ -58,37 +69,48 @@ final class Frontier {
     return blockCapacity;
   }
 
+  /** Opens a lane for a thread, unless it has one. */
+  synchronized void open(int lane) {
+    while (lanes.size() <= lane) {
+      lanes.add(new Lane());
+    }
+  }
+
   synchronized Block emptyBlock() {
     if (!spare.isEmpty()) {
       return spare.pop();
     }
-    unchecked += (long) blockCapacity * (words + 1);
+    unchecked += (long) blockCapacity * (words + 2);
     return new Block(blockCapacity, words, keepsTrail);
   }
 
   /** Adds a block to the next level. */
-  synchronized void add(Block block) {
+  synchronized void add(int lane, Block block) {
     if (keepsTrail) {
       block.firstNode = (long) trail.size() << BLOCK_LOG;
       trail.add(Arrays.copyOf(block.steps, block.size));
       unchecked += block.size + 4;
     }
-    next.add(block);
+    lanes.get(lane).next.add(block);
     if (unchecked > 1 << 17) {
       Memory.require(unchecked * Long.BYTES);
       unchecked = 0;
     }
   }
 
-  /** Takes a block of this level, if one is left. */
-  synchronized @Nullable Block take() {
-    return current.poll();
+  /** Takes a block of this level, if one is left: the lane's first, or else another lane's last. */
+  synchronized @Nullable Block take(int lane) {
+    Block block = lanes.get(lane).current.poll();
+    for (int i = 1; block == null && i < lanes.size(); i++) {
+      block = lanes.get((lane + i) % lanes.size()).current.pollLast();
+    }
+    return block;
   }
 
   /** Returns a block that was taken, to be finished later or reused. */
-  synchronized void giveBack(Block block) {
+  synchronized void giveBack(int lane, Block block) {
     if (block.expanded < block.size) {
-      current.push(block);
+      lanes.get(lane).current.push(block);
     } else {
       block.size = 0;
       block.expanded = 0;
@@ -98,21 +120,32 @@ final class Frontier {
   }
 
   synchronized int blocksLeft() {
-    return current.size();
+    int left = 0;
+    for (Lane lane : lanes) {
+      left += lane.current.size();
+    }
+    return left;
   }
 
   /** Moves on to the next level, and tells whether it has markings. */
   synchronized boolean advance() {
-    Deque<Block> emptied = current;
-    current = next;
-    next = emptied;
-    return !current.isEmpty();
+    for (Lane lane : lanes) {
+      Deque<Block> emptied = lane.current;
+      lane.current = lane.next;
+      lane.next = emptied;
+    }
+    return blocksLeft() > 0;
   }
 
   /** The trail's number for some marking that is waiting. */
   synchronized long someNode() {
-    Block block = next.isEmpty() ? current.peekLast() : next.peekLast();
-    return block == null ? 0 : block.firstNode + block.size - 1;
+    for (Lane lane : lanes) {
+      Block block = lane.next.isEmpty() ? lane.current.peekLast() : lane.next.peekLast();
+      if (block != null) {
+        return block.firstNode + block.size - 1;
+      }
+    }
+    return 0;
   }
 
   /** The transitions that lead to a marking. Node 0 is the initial one. */
@@ -135,8 +168,8 @@ final class Frontier {
   synchronized void repack(Layout narrow, Layout wide) {
     words = wide.words();
     spare.clear();
-    for (Deque<Block> level : List.of(current, next)) {
-      for (Block block : level) {
+    for (Lane lane : lanes) {
+      for (Block block : Stream.concat(lane.current.stream(), lane.next.stream()).toList()) {
         long[] packed = new long[blockCapacity * words];
         for (int i = block.expanded; i < block.size; i++) {
           narrow.repack(block.words, i * narrow.words(), wide, packed, i * words, false);

@@ -2,6 +2,7 @@ package org.semiflow.statespace;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
@@ -17,6 +18,27 @@ public final class PumpSearch {
   private static final int MOST_FALSE_ALARMS = 16;
 
   private PumpSearch() {}
+
+  /** A pump along one of some random runs of growing length. */
+  public static Optional<Trace> atRandom(Net net, Effort effort) {
+    SplittableRandom random = new SplittableRandom(0);
+    for (int length = 8; length < 1 << 12; length += length / 8) {
+      long[] marking = net.initialMarking();
+      int[] run = new int[length];
+      int steps = 0;
+      for (int[] enabled; steps < length && (enabled = net.enabled(marking)).length > 0; steps++) {
+        effort.spend(10L + net.transitionCount());
+        run[steps] = enabled[random.nextInt(enabled.length)];
+        net.fire(marking, run[steps]);
+      }
+      Optional<Trace> pump =
+          along(net, Arrays.copyOf(run, steps), gain -> true, 32L * steps, effort);
+      if (pump.isPresent()) {
+        return pump;
+      }
+    }
+    return Optional.empty();
+  }
 
   /** A pump within the run whose growth is wanted, if one is found in about {@code steps} steps. */
   public static Optional<Trace> along(

@@ -41,4 +41,9 @@ public interface Reduction {
       }
     };
   }
+
+  /** Whether it leaves every edge as it is. */
+  default boolean isNone() {
+    return equals(NONE);
+  }
 }

@@ -47,7 +47,7 @@ public final class ClassTheorems {
         siphon.isEmpty(),
         "by Commoner's theorem, as the net is free choice and "
             + siphon
-                .map(places -> "the siphon " + Wording.set(net.places(), places) + " has no")
+                .map(places -> "the siphon " + NodeText.set(net.places(), places) + " has no")
                 .orElse("every siphon has a")
             + " marked trap");
   }
@@ -149,6 +149,6 @@ public final class ClassTheorems {
   }
 
   private static String set(Net net, BitSet places) {
-    return Wording.set(net.places(), places.stream().toArray());
+    return NodeText.set(net.places(), places.stream().toArray());
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Trace;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
@@ -26,7 +27,7 @@ public record Reasons(String headline, List<String> details) {
     List<String> details = new ArrayList<>(main.details);
     TraceText text = new TraceText(decision.net());
     for (Trace more : result.moreTraces()) {
-      details.add("another, in " + Words.count(more.prefix().length, "step") + ":");
+      details.add("another, in " + Numerals.count(more.prefix().length, "step") + ":");
       details.addAll(text.steps(more));
       details.add(
           "marked: " + text.marking(more.replay(decision.net()).orElseThrow(), place -> true));

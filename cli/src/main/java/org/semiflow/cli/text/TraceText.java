@@ -8,6 +8,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
 
@@ -58,7 +59,7 @@ public final class TraceText {
                 + " ".repeat(Math.max(0, nameWidth - name.length()))
                 + "  "
                 + changes(steps[i])
-                + (repeats > 1 ? "  (" + Words.count(repeats, "time") + ")" : ""));
+                + (repeats > 1 ? "  (" + Numerals.count(repeats, "time") + ")" : ""));
       } else if (line == MOST_LINES / 2) {
         lines.add("... (--json has every step)");
       }
@@ -118,7 +119,7 @@ public final class TraceText {
       lines.add("stuck: " + net.transitions().label(t) + " " + Words.list(obstacles(marking, t)));
     }
     if (shown.size() > MOST_STUCK) {
-      lines.add("stuck: " + Words.count(shown.size() - MOST_STUCK, "more transition"));
+      lines.add("stuck: " + Numerals.count(shown.size() - MOST_STUCK, "more transition"));
     }
     return lines;
   }

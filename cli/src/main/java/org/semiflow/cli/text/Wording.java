@@ -13,6 +13,7 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Pump;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
@@ -46,7 +47,7 @@ final class Wording {
           IntStream.range(0, Math.min(MOST_COLOURED_STEPS, run.steps().size()))
               .mapToObj(i -> (i + 1) + "  " + run.net().id(run.steps().get(i)))
               .toList();
-      return new Reasons(end + " after " + Words.count(run.steps().size(), "step"), steps);
+      return new Reasons(end + " after " + Numerals.count(run.steps().size(), "step"), steps);
     } else if (evidence instanceof Evidence.Runs
         || (question instanceof Question.ReachEach && answer.yes())) {
       return Reasons.line(
@@ -61,9 +62,9 @@ final class Wording {
       return new Reasons(headline, withEnd(point.trace(), place -> true));
     } else if (evidence instanceof Evidence.Reduced reduced) {
       String size =
-          Words.count(reduced.net().placeCount(), "place")
+          Numerals.count(reduced.net().placeCount(), "place")
               + " and "
-              + Words.count(reduced.net().transitionCount(), "transition");
+              + Numerals.count(reduced.net().transitionCount(), "transition");
       return Reasons.line(basis(reduced) + ", in the net reduced to " + size);
     }
     return Reasons.line(basis(evidence));
@@ -99,7 +100,7 @@ final class Wording {
       return new Reasons(
           trace.prefix().length == 0
               ? "the initial marking is dead"
-              : "a dead marking is reached in " + Words.count(trace.prefix().length, "step"),
+              : "a dead marking is reached in " + Numerals.count(trace.prefix().length, "step"),
           details);
     } else if (question instanceof Question.Reach reach) {
       long[] end = end(trace);
@@ -139,7 +140,7 @@ final class Wording {
     } else if (question instanceof Question.Bounded
         && last.question() instanceof Question.Reach reach
         && reach.target() instanceof Condition.AtMost excess) {
-      return inner.after("at most " + Words.count(-excess.bound() - 1, "token") + " in all, ");
+      return inner.after("at most " + Numerals.count(-excess.bound() - 1, "token") + " in all, ");
     } else if (question instanceof Question.ReachEach each) {
       List<String> culprits =
           parts.stream()
@@ -252,6 +253,6 @@ final class Wording {
   private static String after(Trace trace) {
     return trace.prefix().length == 0
         ? "in the initial marking"
-        : "after " + Words.count(trace.prefix().length, "step");
+        : "after " + Numerals.count(trace.prefix().length, "step");
   }
 }

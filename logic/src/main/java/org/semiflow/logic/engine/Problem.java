@@ -10,9 +10,8 @@ import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
-import org.semiflow.statespace.BreadthFirstSearch;
-import org.semiflow.statespace.Observer;
-import org.semiflow.statespace.Reduction;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.PumpSearch;
 import org.semiflow.statespace.packed.Layout;
 import org.semiflow.structural.PlaceBounds;
 
@@ -21,7 +20,7 @@ public final class Problem {
   /** Firing counts that may lead to a goal. */
   public record Hint(Goal goal, Condition target, SparseVector firings) {}
 
-  private record Unbounded(boolean seen) {}
+  private record Unbounded(Optional<Trace> pump) {}
 
   private static final long PUMP_EFFORT = 1_000_000;
 
@@ -63,22 +62,15 @@ public final class Problem {
     return fact(Layout.class, meter -> Layout.of(net, bounds(meter), meter), effort);
   }
 
-  /** Whether a short search finds the net to be unbounded. */
-  public boolean isSeenUnbounded(Effort effort) {
-    Function<Effort, Boolean> pumps =
+  /** A pump, if a short search finds one. */
+  public Optional<Trace> pump(Effort effort) {
+    Function<Effort, Unbounded> search =
         meter ->
-            !BreadthFirstSearch.run(
-                    Layout.of(net),
-                    Reduction.NONE,
-                    Observer.NONE,
-                    BreadthFirstSearch.Trail.FOR_PUMPS,
-                    meter)
-                .complete();
-    return fact(
-            Unbounded.class,
-            meter -> new Unbounded(meter.attempt(PUMP_EFFORT, pumps).orElse(false)),
-            effort)
-        .seen;
+            new Unbounded(
+                meter
+                    .attempt(PUMP_EFFORT, part -> PumpSearch.atRandom(net, part))
+                    .flatMap(pump -> pump));
+    return fact(Unbounded.class, search, effort).pump;
   }
 
   /** Hints that no walk has taken yet. */

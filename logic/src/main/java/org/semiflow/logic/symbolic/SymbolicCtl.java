@@ -29,14 +29,12 @@ public final class SymbolicCtl {
     initial = space.net().initialMarking();
   }
 
-  /** Frees what it can, if the forest is crowded. Only its own sets survive. */
-  public void tidy() {
-    if (forest.isCrowded()) {
-      List<Integer> roots = new ArrayList<>(sets.values());
-      roots.addAll(staying.keySet());
-      roots.addAll(staying.values());
-      space.retain(roots);
-    }
+  /** The sets that a collection must keep. */
+  public List<Integer> roots() {
+    List<Integer> roots = new ArrayList<>(sets.values());
+    roots.addAll(staying.keySet());
+    roots.addAll(staying.values());
+    return roots;
   }
 
   /** Whether the formula holds in the initial marking. It computes no more than that takes. */

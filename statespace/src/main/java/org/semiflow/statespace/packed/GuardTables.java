@@ -17,7 +17,7 @@ import org.semiflow.net.SparseVector;
  */
 final class GuardTables implements Guards {
   private static final int CHUNK_BITS = 9;
-  private static final int MOST_LOOKUPS = 256;
+  private static final int MOST_LOOKUPS = 400;
 
   private final int setWords;
   private final long[] possible;
@@ -87,8 +87,9 @@ final class GuardTables implements Guards {
         : Optional.of(new GuardTables(layout, possible, groups));
   }
 
+  /** One word, or else a multiple of the four that are intersected at a time. */
   private static int setWords(Net net) {
-    return (net.transitionCount() + Long.SIZE - 1) / Long.SIZE;
+    return net.transitionCount() <= Long.SIZE ? 1 : (net.transitionCount() + 255) / 256 * 4;
   }
 
   private static boolean isWide(Layout layout, int f) {
@@ -124,23 +125,60 @@ final class GuardTables implements Guards {
 
   @Override
   public int find(long[] packed, int at, int[] into) {
-    int count = 0;
-    for (int w = 0; w < setWords; w++) {
-      long set = possible[w];
+    if (setWords == 1) {
+      long set = possible[0];
       for (int c = 0; c < chunks.length; c += 4) {
-        int bits = (int) (packed[at + chunks[c]] >>> chunks[c + 1]) & chunks[c + 2];
-        set &= table[chunks[c + 3] + bits * setWords + w];
+        set &= table[row(packed, at, c)];
       }
-      for (long doubtful = set & hasLeftOver[w]; doubtful != 0; doubtful &= doubtful - 1) {
-        if (!Cube.passes(
-            leftOver[Long.SIZE * w + Long.numberOfTrailingZeros(doubtful)], packed, at)) {
-          set ^= Long.lowestOneBit(doubtful);
-        }
+      return list(0, set, packed, at, into, 0);
+    }
+    int count = 0;
+    for (int w = 0; w < setWords; w += 4) {
+      long first = possible[w];
+      long second = possible[w + 1];
+      long third = possible[w + 2];
+      long fourth = possible[w + 3];
+      for (int c = 0; c < chunks.length; c += 4) {
+        int row = row(packed, at, c) + w;
+        fourth &= table[row + 3];
+        first &= table[row];
+        second &= table[row + 1];
+        third &= table[row + 2];
       }
-      for (; set != 0; set &= set - 1) {
-        into[count++] = Long.SIZE * w + Long.numberOfTrailingZeros(set);
-      }
+      count = list(w, first, packed, at, into, count);
+      count = list(w + 1, second, packed, at, into, count);
+      count = list(w + 2, third, packed, at, into, count);
+      count = list(w + 3, fourth, packed, at, into, count);
     }
     return count;
+  }
+
+  private int row(long[] packed, int at, int chunk) {
+    int bits = (int) (packed[at + chunks[chunk]] >>> chunks[chunk + 1]) & chunks[chunk + 2];
+    return chunks[chunk + 3] + bits * setWords;
+  }
+
+  /** Appends the members of one word of a set that pass their other tests too. */
+  private int list(int word, long allowed, long[] packed, int at, int[] into, int start) {
+    int base = Long.SIZE * word;
+    long set = allowed;
+    for (long doubtful = set & hasLeftOver[word]; doubtful != 0; doubtful &= doubtful - 1) {
+      if (!Cube.passes(leftOver[base + Long.numberOfTrailingZeros(doubtful)], packed, at)) {
+        set ^= Long.lowestOneBit(doubtful);
+      }
+    }
+    int end = start + Long.bitCount(set);
+    int count = start;
+    if (start + 2 <= into.length) {
+      // Most words have few members, and writing too many costs less than a mispredicted branch.
+      into[count++] = base + Long.numberOfTrailingZeros(set);
+      set &= set - 1;
+      into[count++] = base + Long.numberOfTrailingZeros(set);
+      set &= set - 1;
+    }
+    for (; set != 0; set &= set - 1) {
+      into[count++] = base + Long.numberOfTrailingZeros(set);
+    }
+    return end;
   }
 }

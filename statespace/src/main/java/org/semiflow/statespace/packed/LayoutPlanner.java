@@ -1,11 +1,11 @@
 package org.semiflow.statespace.packed;
 
-import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Feature;
@@ -153,7 +153,9 @@ final class LayoutPlanner {
     Arrays.setAll(candidates, i -> (int) order[i]);
     Layout lean = finish(bounds::bound, Flows.determined(basis, candidates, effort));
     Layout whole = finish(bounds::bound, new BitSet());
-    boolean settled = IntStream.range(0, whole.fieldCount()).allMatch(f -> whole.field(f).isUnit() || whole.field(f).isProved());
+    boolean settled =
+        IntStream.range(0, whole.fieldCount())
+            .allMatch(f -> whole.field(f).isUnit() || whole.field(f).isProved());
     return settled && cost(whole) < cost(lean) ? whole : lean;
   }
 

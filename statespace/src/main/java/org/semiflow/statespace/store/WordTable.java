@@ -56,14 +56,20 @@ public final class WordTable {
     return (word * 0x9E3779B97F4A7C15L) ^ Math.multiplyHigh(word, 0x9E3779B97F4A7C15L);
   }
 
+  long capacity() {
+    return capacity;
+  }
+
   /** The slot where probing for a key starts. */
   long home(long[] words, int at) {
     return Math.multiplyHigh(hash(words, at, keyWords) >>> 1, capacity << 1);
   }
 
-  /** Reads a slot, to start its cache miss early. */
+  /** Reads a slot and the cache line that probing may run into, to start their misses early. */
   long touch(long slot) {
-    return pages[(int) (slot >>> PAGE_LOG)][((int) slot & (PAGE - 1)) * stride];
+    long[] page = pages[(int) (slot >>> PAGE_LOG)];
+    int offset = ((int) slot & (PAGE - 1)) * stride;
+    return page[offset] + page[Math.min(offset + 3, page.length - 1)];
   }
 
   /** Sets room aside for so many keys, or returns false if the table must grow first. */

@@ -46,6 +46,11 @@ public final class Encoding {
     return net;
   }
 
+  /** The places of each level, from the bottom up. */
+  int[][] variables() {
+    return Arrays.copyOfRange(members, 1, members.length);
+  }
+
   int height() {
     return members.length - 1;
   }

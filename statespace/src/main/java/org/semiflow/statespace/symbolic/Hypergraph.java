@@ -11,8 +11,6 @@ import org.semiflow.net.SparseVector;
  */
 final class Hypergraph {
   private static final int FORCE_ROUNDS = 60;
-  private static final int SIFT_ROUNDS = 12;
-  private static final long SIFT_WORK = 1_500_000;
 
   final int size;
   final int[][] edges;
@@ -20,8 +18,8 @@ final class Hypergraph {
   /** The edges at each variable. */
   final int[][] incident;
 
-  private final double[] weights;
-  private long pins;
+  final double[] weights;
+  long pins;
 
   Hypergraph(int size, Map<SparseVector, Double> sets) {
     this.size = size;
@@ -48,7 +46,7 @@ final class Hypergraph {
   }
 
   /** The first and last position of each edge. */
-  private int[][] ends(int[] order) {
+  int[][] ends(int[] order) {
     int[] positions = inverse(order);
     int[][] ends = new int[2][edges.length];
     for (int e = 0; e < edges.length; e++) {
@@ -122,105 +120,5 @@ final class Hypergraph {
     int[] order = new int[size];
     Arrays.setAll(order, i -> (int) keys[i]);
     return order;
-  }
-
-  /**
-   * Moves one variable at a time to its cheapest position nearby, as sifting does (Rudell 1993).
-   */
-  int[] sift(int[] start, Effort effort) {
-    Sifter sifter = new Sifter(start.clone());
-    int window = (int) Math.max(4, Math.min(size, SIFT_WORK / (8 * pins + 1)));
-    double cost = cost(start);
-    for (int round = 0; round < SIFT_ROUNDS; round++) {
-      double gain = 0;
-      for (int v : sifter.order.clone()) {
-        effort.spend(window * (2 + incident[v].length + pins / size));
-        gain += sifter.settle(v, window);
-      }
-      if (gain <= 0.005 * cost) {
-        break;
-      }
-    }
-    return sifter.order;
-  }
-
-  /** An order that keeps the ends of its edges up to date as neighbours swap. */
-  private final class Sifter {
-    final int[] order;
-    final int[] positions;
-    final int[] first;
-    final int[] last;
-    final long[] stamps = new long[edges.length];
-    long stamp;
-
-    Sifter(int[] order) {
-      this.order = order;
-      positions = inverse(order);
-      int[][] ends = ends(order);
-      first = ends[0];
-      last = ends[1];
-    }
-
-    /** Moves the variable, and returns the cost saved. */
-    double settle(int v, int window) {
-      int home = positions[v];
-      int best = home;
-      double least = 0;
-      double change = 0;
-      while (positions[v] > Math.max(0, home - window)) {
-        change += swap(positions[v] - 1);
-      }
-      while (true) {
-        if (change < least - 1e-6) {
-          least = change;
-          best = positions[v];
-        }
-        if (positions[v] == Math.min(size - 1, home + window)) {
-          break;
-        }
-        change += swap(positions[v]);
-      }
-      while (positions[v] > best) {
-        swap(positions[v] - 1);
-      }
-      return -least;
-    }
-
-    /** Swaps a position with the next, and returns the change in cost. */
-    double swap(int at) {
-      int rising = order[at];
-      int falling = order[at + 1];
-      stamp += 2;
-      for (int e : incident[rising]) {
-        stamps[e] = stamp;
-      }
-      double change = 0;
-      for (int e : incident[falling]) {
-        if (stamps[e] == stamp) {
-          stamps[e]++;
-        } else {
-          change += shift(e, at + 1, -1);
-        }
-      }
-      for (int e : incident[rising]) {
-        change += stamps[e] == stamp ? shift(e, at, 1) : 0;
-      }
-      order[at] = falling;
-      order[at + 1] = rising;
-      positions[falling] = at;
-      positions[rising] = at + 1;
-      return change;
-    }
-
-    double shift(int edge, int from, int by) {
-      if (first[edge] == from) {
-        first[edge] += by;
-        return -by * weights[edge];
-      } else if (last[edge] == from) {
-        last[edge] += by;
-        return by * weights[edge];
-      }
-      return 0;
-    }
   }
 }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.structural.Flows;
 import org.semiflow.structural.PlaceBounds;
 import org.semiflow.structural.PlaceInvariant;
 
@@ -22,17 +23,18 @@ import org.semiflow.structural.PlaceInvariant;
  */
 final class Orders {
   private static final long INVARIANT_EFFORT = 10_000_000;
+  private static final int MOST_RANKED = 3_000;
 
   /** A family and a rank in it for each turn. Odd ranks are the even ones upside down. */
   private static final int[][] TURNS = {
-    {0, 0}, {0, 1}, {1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {3, 1}, {0, 2}, {1, 2}, {0, 3}, {1, 3},
-    {2, 2}, {3, 2}, {0, 4}, {1, 4}, {2, 3}, {3, 3}, {0, 5}, {1, 5}
+    {0, 0}, {1, 0}, {0, 1}, {2, 0}, {1, 1}, {3, 0}, {2, 1}, {3, 1}, {1, 2}, {0, 2}, {1, 3}, {0, 3},
+    {2, 2}, {3, 2}
   };
 
   private final Net net;
   private final Map<Integer, Family> families = new HashMap<>();
   private final Set<List<Integer>> given = new HashSet<>();
-  private @Nullable List<PlaceInvariant> invariants;
+  private @Nullable List<PlaceInvariant> flows;
   private int turn;
 
   private record Family(Variables variables, Hypergraph graph, List<int[]> orders) {}
@@ -67,40 +69,54 @@ final class Orders {
   private Family family(int kind, Effort effort) {
     List<int[]> groups = kind == 0 ? net.units() : kind == 2 ? components(effort) : List.of();
     Variables variables = new Variables(net, groups);
-    Hypergraph graph = variables.graph(kind == 1 ? invariants(effort) : List.of(), effort);
-    List<int[]> starts = new ArrayList<>();
-    starts.add(variables.asGiven());
-    if (kind == 3) {
-      starts.add(variables.byNumber(true));
-      starts.add(variables.byNumber(false));
-    } else {
-      starts.add(Sloan.order(graph, 2, 1, effort));
-      starts.add(Sloan.order(graph, 1, 16, effort));
-      starts.add(Sloan.order(graph, 16, 1, effort));
-      starts.replaceAll(start -> graph.sift(graph.force(start, effort), effort));
-    }
+    Hypergraph graph = variables.graph(List.of(), effort);
     Map<Double, int[]> ranked = new TreeMap<>();
-    starts.forEach(order -> ranked.putIfAbsent(graph.cost(order), order));
+    if (kind == 3) {
+      for (int[] order :
+          List.of(variables.asGiven(), variables.byNumber(true), variables.byNumber(false))) {
+        ranked.putIfAbsent(graph.cost(order), order);
+      }
+    } else {
+      Hypergraph guide = kind == 1 ? variables.graph(flows(effort), effort) : graph;
+      List<PlaceInvariant> ranks =
+          kind == 1 && variables.size() <= MOST_RANKED ? flows(effort) : List.of();
+      for (int[] start :
+          List.of(
+              variables.asGiven(),
+              Sloan.order(graph, 2, 1, effort),
+              Sloan.order(guide, 1, 16, effort),
+              Sloan.order(guide, 16, 1, effort))) {
+        Sifting sifting = new Sifting(graph, ranks, guide.force(start, effort), effort);
+        int[] order = sifting.improve();
+        ranked.putIfAbsent(sifting.cost(), order);
+      }
+    }
     return new Family(variables, graph, new ArrayList<>(ranked.values()));
   }
 
-  private List<PlaceInvariant> invariants(Effort effort) {
-    if (invariants == null) {
-      invariants =
-          effort
-              .attempt(INVARIANT_EFFORT, meter -> PlaceBounds.of(net, meter))
-              .map(bounds -> bounds.isBounded() ? bounds.allSemiflows() : bounds.flows())
-              .orElse(List.of());
+  private List<PlaceInvariant> flows(Effort effort) {
+    if (flows == null) {
+      try {
+        flows =
+            effort
+                .attempt(INVARIANT_EFFORT, meter -> Flows.placeBasis(net, meter))
+                .orElse(List.of());
+      } catch (ArithmeticException overflow) {
+        flows = List.of();
+      }
     }
-    return invariants;
+    return flows;
   }
 
   /** The semiflows whose places share one token, the smallest first. */
   private List<int[]> components(Effort effort) {
     List<int[]> found = new ArrayList<>();
     long[] initial = net.initialMarking();
-    for (PlaceInvariant invariant : invariants(effort)) {
-      if (invariant.weights().isNonNegative() && invariant.weights().dot(initial) == 1) {
+    for (PlaceInvariant invariant :
+        effort
+            .attempt(INVARIANT_EFFORT, meter -> PlaceBounds.of(net, meter).allSemiflows())
+            .orElse(List.of())) {
+      if (invariant.weights().dot(initial) == 1) {
         found.add(invariant.weights().support());
       }
     }

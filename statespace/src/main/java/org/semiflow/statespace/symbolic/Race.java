@@ -16,9 +16,18 @@ public final class Race {
   private static final long SHORTEST_TURN = 400_000;
 
   private final Orders orders;
+  private final Pilot pilot;
   private final List<Entrant> entrants = new ArrayList<>();
   private int entered;
-  private @Nullable ArithmeticException tooLarge;
+
+  /** The work that an entrant without handicap is entitled to so far. */
+  private long clock = SHORTEST_TURN;
+
+  private long ordering;
+  private long piloting;
+  private long nextTuned = 2 * SHORTEST_TURN;
+  private @Nullable Entrant tuned;
+  private ArithmeticException limit = new ArithmeticException("no encoding fits the net");
 
   private static final class Entrant {
     final SymbolicSpace space;
@@ -33,40 +42,57 @@ public final class Race {
 
   /** Races in different lanes, counted from 0, favour different orders. */
   public Race(Net net, int lane) {
-    orders = new Orders(net, 2 * (lane % 4));
+    orders = new Orders(net, lane % 4);
+    pilot = new Pilot(net, lane);
   }
 
   /**
-   * Gives one entrant a turn, and returns its space if it has finished.
+   * Takes one turn, and returns the space of an entrant that has finished.
    *
    * @throws ArithmeticException if no encoding can hold the net's tokens
    * @throws OutOfMemoryError if the last entrant runs out of memory
    */
   public Optional<SymbolicSpace> advance(Effort effort) {
-    Entrant next = null;
     for (Entrant entrant : entrants) {
-      if (next == null || entrant.spent * entrant.handicap < next.spent * next.handicap) {
-        next = entrant;
+      long due = clock / entrant.handicap - entrant.spent;
+      if (entrant.spent == 0 || due >= SHORTEST_TURN) {
+        return run(entrant, Math.max(SHORTEST_TURN, due), effort);
       }
     }
-    if (orders.hasNext() && (next == null || next.spent >= SHORTEST_TURN * (entered / 2))) {
-      if (next == null || next.spent > 0) {
-        orders
-            .next(effort)
-            .ifPresent(
-                encoding ->
-                    entrants.add(new Entrant(new SymbolicSpace(encoding, effort), 2 + entered++)));
-        return Optional.empty();
+    long before = effort.spent();
+    long wait = ordering / 2 + SHORTEST_TURN * entered * entered;
+    if (orders.hasNext() && (entrants.isEmpty() || clock > wait)) {
+      orders.next(effort).ifPresent(encoding -> admit(encoding, effort));
+      ordering += effort.spent() - before;
+    } else if (entrants.isEmpty()) {
+      throw limit;
+    } else if (pilot.isUseful() && piloting < 2 * (clock - SHORTEST_TURN)) {
+      pilot.step(effort);
+      piloting += effort.spent() - before;
+    } else {
+      if (clock >= nextTuned) {
+        pilot.take().ifPresent(encoding -> replaceTuned(encoding, effort));
       }
+      clock += Math.max(SHORTEST_TURN, clock / 4);
     }
-    if (next == null) {
-      throw tooLarge != null ? tooLarge : new ArithmeticException("no encoding fits the net");
-    }
-    return run(next, effort);
+    return Optional.empty();
   }
 
-  private Optional<SymbolicSpace> run(Entrant entrant, Effort effort) {
-    long turn = Math.max(SHORTEST_TURN, entrant.spent / 3);
+  private void admit(Encoding encoding, Effort effort) {
+    int handicap = entered < 2 ? 1 + entered : 2 * entered;
+    entrants.add(new Entrant(new SymbolicSpace(encoding, effort), handicap));
+    entered++;
+    pilot.propose(encoding);
+  }
+
+  private void replaceTuned(Encoding encoding, Effort effort) {
+    entrants.remove(tuned);
+    tuned = new Entrant(new SymbolicSpace(encoding, effort), 1);
+    entrants.add(0, tuned);
+    nextTuned = 2 * clock;
+  }
+
+  private Optional<SymbolicSpace> run(Entrant entrant, long turn, Effort effort) {
     entrant.spent += turn;
     try {
       Optional<Boolean> exact = effort.attempt(turn, entrant.space::explore);
@@ -77,8 +103,8 @@ public final class Race {
       } else if (exact.isPresent()) {
         entrants.remove(entrant);
       }
-    } catch (ArithmeticException limit) {
-      tooLarge = limit;
+    } catch (ArithmeticException tooLarge) {
+      limit = tooLarge;
       entrants.remove(entrant);
     } catch (OutOfMemoryError full) {
       entrants.remove(entrant);

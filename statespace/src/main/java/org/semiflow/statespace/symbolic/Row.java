@@ -13,10 +13,9 @@ final class Row {
   int[] children = new int[2];
   private boolean[] queued = new boolean[2];
 
-  /** A ring of entries. */
+  /** A heap of entries. Taking the least value first makes for the fewest passing nodes. */
   private int[] queue = new int[2];
 
-  private int head;
   private int waiting;
   private boolean ascending;
 
@@ -27,7 +26,6 @@ final class Row {
 
   void clear() {
     size = 0;
-    head = 0;
     waiting = 0;
     mask = 0;
     ascending = true;
@@ -54,9 +52,18 @@ final class Row {
     if (waiting == 0) {
       return -1;
     }
-    int entry = queue[head];
-    head = (head + 1) & (queue.length - 1);
-    waiting--;
+    int entry = queue[0];
+    int last = queue[--waiting];
+    int at = 0;
+    for (int below = 1; below < waiting; below = 2 * at + 1) {
+      below += below + 1 < waiting && values[queue[below + 1]] < values[queue[below]] ? 1 : 0;
+      if (values[last] < values[queue[below]]) {
+        break;
+      }
+      queue[at] = queue[below];
+      at = below;
+    }
+    queue[at] = last;
     queued[entry] = false;
     return entry;
   }
@@ -82,7 +89,11 @@ final class Row {
 
   private void enqueue(int entry) {
     queued[entry] = true;
-    queue[(head + waiting++) & (queue.length - 1)] = entry;
+    int at = waiting++;
+    for (; at > 0 && values[queue[(at - 1) / 2]] > values[entry]; at = (at - 1) / 2) {
+      queue[at] = queue[(at - 1) / 2];
+    }
+    queue[at] = entry;
   }
 
   private void append(int value, int set) {
@@ -109,7 +120,6 @@ final class Row {
     children = Arrays.copyOf(children, 2 * size);
     queued = Arrays.copyOf(queued, 2 * size);
     queue = Arrays.copyOf(queue, 2 * size);
-    System.arraycopy(queue, 0, queue, size, size);
   }
 
   private int find(int value) {

@@ -10,7 +10,7 @@ import org.semiflow.net.ArcKind;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
-import org.semiflow.structural.Wording;
+import org.semiflow.structural.NodeText;
 
 /** Puts a certificate into words. */
 final class Explanation {
@@ -109,10 +109,10 @@ final class Explanation {
   }
 
   private String sum(SparseVector weights) {
-    return Wording.sum(net.places(), weights);
+    return NodeText.sum(net.places(), weights);
   }
 
   private String set(SparseVector places) {
-    return Wording.set(net.places(), places.support());
+    return NodeText.set(net.places(), places.support());
   }
 }

@@ -17,7 +17,7 @@ import org.semiflow.net.Net;
 import org.semiflow.net.Pump;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
-import org.semiflow.verifier.check.temporal.Finding;
+import org.semiflow.verifier.check.result.Standing;
 import org.semiflow.verifier.check.temporal.LassoChecker;
 import org.semiflow.verifier.check.temporal.WitnessChecker;
 
@@ -144,8 +144,8 @@ public final class RunChecker {
         : IntStream.concat(Arrays.stream(changed), Arrays.stream(resets.support())).toArray();
   }
 
-  private static Optional<String> failure(Finding finding) {
-    return unless(finding.status() != Finding.Status.FAILED, finding.cause());
+  private static Optional<String> failure(Standing finding) {
+    return unless(finding.status() != Standing.Status.FAILED, finding.cause());
   }
 
   private static Optional<String> unless(boolean shown, String flaw) {

@@ -9,6 +9,7 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.CoverabilitySet;
 
@@ -41,11 +42,12 @@ public final class CoverabilityEngine implements Engine {
   public void run(Job job, Effort effort) {
     // On a bounded net this is a slow explicit search, which is only worth it where none is
     // allowed.
-    if (job.allowed().test(ExplicitEngine.NAME) && !job.problem().isSeenUnbounded(effort)) {
+    if (job.allowed().test(ExplicitEngine.NAME) && job.problem().pump(effort).isEmpty()) {
       return;
     }
     CoverabilitySet set = new CoverabilitySet(job.net(), effort);
-    Evidence search = new Evidence.Search("a coverability tree of " + Goals.markings(set.size()));
+    Evidence search =
+        new Evidence.Search("a coverability tree of " + Numerals.count(set.size(), "marking"));
     for (Goal goal : job.open()) {
       if (goal.question() instanceof Question.Reach reach) {
         Optional<Trace> run = set.runInto(reach.target());

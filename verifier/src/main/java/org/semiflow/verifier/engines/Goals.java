@@ -1,12 +1,15 @@
 package org.semiflow.verifier.engines;
 
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Pump;
 import org.semiflow.net.SparseVector;
@@ -52,20 +55,20 @@ final class Goals {
     }
   }
 
+  /** Ends a search that cannot finish, after settling what the pump answers. */
+  static void requireFinite(Job job, String technique, Effort effort) {
+    Optional<Trace> pump = job.problem().pump(effort);
+    if (pump.isPresent()) {
+      pumped(job, pump.get(), technique);
+      throw new OutOfReach("the net is unbounded, so no search of it can finish");
+    }
+  }
+
   /** Whether a pump answers the question, given which sums it raises. */
   static boolean isRefutedBy(Question question, Predicate<SparseVector> raises) {
     return question instanceof Question.Bounded
         || question instanceof Question.Count
         || (question instanceof Question.Maximum maximum && raises.test(maximum.terms()));
-  }
-
-  /** Such as "1,200 markings". */
-  static String markings(long count) {
-    StringBuilder digits = new StringBuilder(Long.toString(count));
-    for (int at = digits.length() - 3; at > 0; at -= 3) {
-      digits.insert(at, ',');
-    }
-    return digits + (count == 1 ? " marking" : " markings");
   }
 
   /** Reports a linear bound on the sum of a maximum, or on all tokens. */

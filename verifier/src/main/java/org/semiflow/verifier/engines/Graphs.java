@@ -4,10 +4,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
-import org.semiflow.logic.engine.OutOfReach;
 import org.semiflow.net.Effort;
-import org.semiflow.statespace.BreadthFirstSearch;
-import org.semiflow.statespace.Observer;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 import org.semiflow.statespace.packed.Layout;
@@ -15,11 +12,8 @@ import org.semiflow.statespace.packed.Layout;
 /** Stored graphs for engines, which stop short of filling the memory with an infinite one. */
 final class Graphs {
   private static final int SMALL = 20_000;
-  private static final long PUMP_EFFORT = 1_000_000;
-  private static final long MOST_WORDS_OF_INFINITE_GRAPH = 1L << 27;
 
-  /** Whether a short search found the net to be unbounded. */
-  private record Infinite(boolean proved) {}
+  private static final long MOST_WORDS_OF_INFINITE_GRAPH = 1L << 27;
 
   private Graphs() {}
 
@@ -41,33 +35,14 @@ final class Graphs {
             effort.spend(units);
             int size = graph[0] == null ? 0 : graph[0].size();
             job.progress().searched(size, 0);
-            if (size > most
-                && job.problem()
-                    .fact(Infinite.class, meter -> lookForPump(layout, meter), effort)
-                    .proved) {
-              throw new OutOfReach("the net is unbounded, so no search of it can finish");
+            if (size > most) {
+              Goals.requireFinite(job, ExplicitEngine.NAME, effort);
             }
           }
         };
     graph[0] = StateGraph.from(layout, start, reduction, watchful);
     effort.spend(20 * job.net().arcCount());
     return graph[0];
-  }
-
-  private static Infinite lookForPump(Layout layout, Effort effort) {
-    return new Infinite(
-        effort
-            .attempt(
-                PUMP_EFFORT,
-                meter ->
-                    !BreadthFirstSearch.run(
-                            layout,
-                            Reduction.NONE,
-                            Observer.NONE,
-                            BreadthFirstSearch.Trail.FOR_PUMPS,
-                            meter)
-                        .complete())
-            .orElse(false));
   }
 
   /**

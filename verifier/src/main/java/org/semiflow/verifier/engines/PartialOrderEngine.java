@@ -13,6 +13,7 @@ import org.semiflow.logic.reach.SleepSetSearch;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.StateGraph;
 import org.semiflow.statespace.stubborn.StubbornSets;
@@ -101,7 +102,7 @@ public final class PartialOrderEngine implements Engine {
     return goal -> {
       if (!search.advance()) {
         Optional<Evidence> run = search.run().map(Evidence.Run::new);
-        String covered = Goals.markings(graph.size()) + ", with stubborn and sleep sets";
+        String covered = Numerals.count(graph.size(), "marking") + ", with stubborn and sleep sets";
         goal.settle(run.isPresent(), run.orElse(new Evidence.Search(covered)), NAME);
       }
       return graph.size() < SLEEPING_MARKINGS * transitions

@@ -20,6 +20,7 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.Reduction;
 import org.semiflow.statespace.packed.PackedNet;
@@ -113,7 +114,8 @@ final class Pruning implements Reduction {
     return ample.isUseful() ? with(ample) : this;
   }
 
-  boolean isNone() {
+  @Override
+  public boolean isNone() {
     return stubborn == null && quotient == null;
   }
 
@@ -123,7 +125,7 @@ final class Pruning implements Reduction {
 
   /** Such as "1,200 markings, with stubborn sets and up to symmetry". */
   String covered(long markings) {
-    return Goals.markings(markings)
+    return Numerals.count(markings, "marking")
         + (stubborn == null ? "" : ", with stubborn sets")
         + (quotient == null ? "" : stubborn == null ? " up to symmetry" : " and up to symmetry");
   }

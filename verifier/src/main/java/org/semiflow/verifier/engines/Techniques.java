@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.verifier.coloured.ColouredHunt;
-import org.semiflow.verifier.engines.symbolic.SymbolicEngine;
 
 /** The engines of a run, and how much of the time each deserves. */
 public final class Techniques {

@@ -93,7 +93,10 @@ final class Splitter {
           .whenSettled(
               answer -> {
                 if (answer.yes() != requirement.yes) {
-                  if (released && goal.isOpen()) {
+                  // A first look cannot finish on an unbounded net, so nothing is gained by
+                  // waiting.
+                  if ((released || requirement.question instanceof Question.Bounded)
+                      && goal.isOpen()) {
                     refute.run();
                   }
                 } else if (requirement.essential && left.decrementAndGet() == 0) {

@@ -10,6 +10,7 @@ import org.semiflow.logic.ltl.Counterexample;
 import org.semiflow.logic.ltl.Fairness;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.verifier.check.result.Standing;
 
 /**
  * Checks that a counterexample is a fair run of the net and violates an LTL formula, by evaluating
@@ -34,22 +35,22 @@ public final class LassoChecker {
    * An open counterexample is fully checked if the formula fails whatever follows it, as seen
    * operator by operator. It needs no test of fairness: every finite run extends to a fair one.
    */
-  public static Finding check(Net net, Formula formula, Fairness fairness, Counterexample run) {
+  public static Standing check(Net net, Formula formula, Fairness fairness, Counterexample run) {
     if (!formula.isLtl()) {
-      return Finding.failed("the formula is not LTL");
+      return Standing.failed("the formula is not LTL");
     }
     Formula path = formula.pathFormula();
     LassoChecker checker = new LassoChecker(path, run);
-    Finding replayed =
+    Standing replayed =
         Replay.run(net, net.initialMarking(), run.trace(), !run.open(), checker::observe);
-    if (replayed.status() == Finding.Status.FAILED) {
+    if (replayed.status() == Standing.Status.FAILED) {
       return replayed;
     }
     if (checker.evaluate(path, false)[0]) {
-      return Finding.failed("the formula holds on the run");
+      return Standing.failed("the formula holds on the run");
     }
     return checker.evaluate(path, true)[0]
-        ? Finding.partly("that every run after the path is a violation rests on the automaton")
+        ? Standing.partly("that every run after the path is a violation rests on the automaton")
         : checkFairness(net, fairness, run.trace());
   }
 
@@ -57,9 +58,9 @@ public final class LassoChecker {
     atoms.forEach((atom, steps) -> steps.set(step, atom.condition().holds(marking)));
   }
 
-  private static Finding checkFairness(Net net, Fairness fairness, Trace trace) {
+  private static Standing checkFairness(Net net, Fairness fairness, Trace trace) {
     if (fairness.isNone() || trace.loop().length == 0) {
-      return Finding.CHECKED;
+      return Standing.CHECKED;
     }
     BitSet always = fairness.weak();
     BitSet sometimes = new BitSet();
@@ -75,9 +76,9 @@ public final class LassoChecker {
     sometimes.or(always);
     Arrays.stream(trace.loop()).forEach(sometimes::clear);
     if (sometimes.isEmpty()) {
-      return Finding.CHECKED;
+      return Standing.CHECKED;
     }
-    return Finding.failed(
+    return Standing.failed(
         "the loop is unfair to " + net.transitions().label(sometimes.nextSetBit(0)));
   }
 

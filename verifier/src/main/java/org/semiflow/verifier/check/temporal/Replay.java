@@ -3,6 +3,7 @@ package org.semiflow.verifier.check.temporal;
 import java.util.Arrays;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.verifier.check.result.Standing;
 
 /** Fires a trace from a marking, and tests what the trace claims to be. */
 final class Replay {
@@ -18,9 +19,9 @@ final class Replay {
    *
    * @param whole whether the trace must be a whole run: a closed loop, or a path to a dead marking
    */
-  static Finding run(Net net, long[] start, Trace trace, boolean whole, Visitor visitor) {
+  static Standing run(Net net, long[] start, Trace trace, boolean whole, Visitor visitor) {
     if (!whole && trace.loop().length > 0) {
-      return Finding.failed("a finite path has a loop");
+      return Standing.failed("a finite path has a loop");
     }
     long[] marking = start.clone();
     long[] loopStart = start;
@@ -29,24 +30,24 @@ final class Replay {
       int transition = steps[step];
       loopStart = step == trace.prefix().length ? marking.clone() : loopStart;
       if (transition < 0 || transition >= net.transitionCount()) {
-        return Finding.failed("step " + (step + 1) + " is no transition of the net");
+        return Standing.failed("step " + (step + 1) + " is no transition of the net");
       }
       if (!net.isEnabled(marking, transition)) {
         String name = net.transitions().label(transition);
-        return Finding.failed("step " + (step + 1) + ", " + name + ", is not enabled");
+        return Standing.failed("step " + (step + 1) + ", " + name + ", is not enabled");
       }
       visitor.visit(step, marking);
       net.fire(marking, transition);
     }
     if (trace.loop().length > 0) {
       return Arrays.equals(marking, loopStart)
-          ? Finding.CHECKED
-          : Finding.failed("the loop does not return to the marking where it began");
+          ? Standing.CHECKED
+          : Standing.failed("the loop does not return to the marking where it began");
     }
     if (whole && net.enabled(marking).length > 0) {
-      return Finding.failed("the run has no loop, and its last marking is not dead");
+      return Standing.failed("the run has no loop, and its last marking is not dead");
     }
     visitor.visit(steps.length, marking);
-    return Finding.CHECKED;
+    return Standing.CHECKED;
   }
 }

@@ -10,6 +10,7 @@ import org.semiflow.logic.Operator;
 import org.semiflow.logic.ctl.Witness;
 import org.semiflow.logic.ctl.Witness.Basis;
 import org.semiflow.net.Net;
+import org.semiflow.verifier.check.result.Standing;
 
 /** Checks that a CTL witness replays and explains its formula. Linear in the tree. */
 public final class WitnessChecker {
@@ -18,7 +19,7 @@ public final class WitnessChecker {
   private final Witness claim;
   private final Formula formula;
   private final Map<Integer, List<Witness>> parts = new HashMap<>();
-  private Finding along = Finding.CHECKED;
+  private Standing along = Standing.CHECKED;
 
   private WitnessChecker(Net net, Map<Formula, String> captions, Witness claim) {
     this.net = net;
@@ -31,19 +32,19 @@ public final class WitnessChecker {
   }
 
   /** Whether the witness shows that the formula {@code holds}, or fails, in the initial marking. */
-  public static Finding check(Net net, Formula formula, boolean holds, Witness witness) {
+  public static Standing check(Net net, Formula formula, boolean holds, Witness witness) {
     if (!formula.isCtl() || !witness.formula().equals(formula) || witness.holds() != holds) {
-      return Finding.failed("the witness is for another formula or verdict");
+      return Standing.failed("the witness is for another formula or verdict");
     }
     return new WitnessChecker(net, new HashMap<>(), witness).check(net.initialMarking());
   }
 
-  private Finding check(long[] marking) {
+  private Standing check(long[] marking) {
     if (formula.isState()) {
       return operand(formula, claim.holds(), 0, marking);
     }
     if (claim.basis() == Basis.SEARCH) {
-      return Finding.partly("that " + describe(formula, claim.holds()) + " rests on the search");
+      return Standing.partly("that " + describe(formula, claim.holds()) + " rests on the search");
     }
     if (!formula.operator().isQuantifier()) {
       return claim.basis() == Basis.HERE ? junction(marking) : misfit();
@@ -59,18 +60,18 @@ public final class WitnessChecker {
     };
   }
 
-  private Finding junction(long[] marking) {
+  private Standing junction(long[] marking) {
     boolean all = formula.is(Operator.AND) == claim.holds();
-    Finding result = all ? Finding.CHECKED : misfit();
+    Standing result = all ? Standing.CHECKED : misfit();
     for (int i = 0; i < formula.operands().size(); i++) {
-      Finding part =
+      Standing part =
           operand(formula.operands().get(i), claim.holds() != formula.negates(i), 0, marking);
       boolean better = part.status().compareTo(result.status()) < 0;
       boolean given =
           parts.getOrDefault(0, List.of()).stream().anyMatch(isAbout(formula.operands().get(i)));
       if (all) {
         result = result.and(part);
-      } else if (better || (given && result.status() == Finding.Status.FAILED)) {
+      } else if (better || (given && result.status() == Standing.Status.FAILED)) {
         result = part;
       }
     }
@@ -81,8 +82,8 @@ public final class WitnessChecker {
     return part -> part.formula().equals(operand);
   }
 
-  private Finding successors(long[] marking) {
-    Finding result = Finding.CHECKED;
+  private Standing successors(long[] marking) {
+    Standing result = Standing.CHECKED;
     Formula operand = formula.operand().operand();
     for (int transition : net.enabled(marking)) {
       long[] next = marking.clone();
@@ -92,14 +93,14 @@ public final class WitnessChecker {
     return result;
   }
 
-  private Finding path(long[] start) {
+  private Standing path(long[] start) {
     boolean whole = claim.basis() == Basis.RUN;
     Replay.Visitor visitor =
         (step, marking) -> {
           boolean last = !whole && step == claim.path().prefix().length;
           along = along.and(last ? settles(step, marking) : carriesOn(step, marking));
         };
-    Finding replayed = Replay.run(net, start, claim.path(), whole, visitor);
+    Standing replayed = Replay.run(net, start, claim.path(), whole, visitor);
     return replayed.and(along);
   }
 
@@ -116,18 +117,18 @@ public final class WitnessChecker {
   }
 
   /** That the operator has the claimed value here, if it has it from the next marking on. */
-  private Finding carriesOn(int step, long[] marking) {
+  private Standing carriesOn(int step, long[] marking) {
     Formula path = formula.operand();
     if (path.is(Operator.NEXT) || (rightSuffices() && path.operands().size() == 1)) {
-      return Finding.CHECKED;
+      return Standing.CHECKED;
     }
     return operand(rightSuffices() ? path.left() : path.operand(), claim.holds(), step, marking);
   }
 
   /** That the operator has the claimed value here, whatever follows. */
-  private Finding settles(int step, long[] marking) {
+  private Standing settles(int step, long[] marking) {
     Formula path = formula.operand();
-    Finding right = operand(path.operand(), claim.holds(), step, marking);
+    Standing right = operand(path.operand(), claim.holds(), step, marking);
     if (path.is(Operator.NEXT) || rightSuffices()) {
       return right;
     }
@@ -136,22 +137,22 @@ public final class WitnessChecker {
         : right.and(operand(path.left(), claim.holds(), step, marking));
   }
 
-  private Finding operand(Formula operand, boolean holds, int step, long[] marking) {
+  private Standing operand(Formula operand, boolean holds, int step, long[] marking) {
     if (operand.isState()) {
       return operand.condition().holds(marking) == holds
-          ? Finding.CHECKED
-          : Finding.failed("it is not so that " + describe(operand, holds) + " at step " + step);
+          ? Standing.CHECKED
+          : Standing.failed("it is not so that " + describe(operand, holds) + " at step " + step);
     }
     for (Witness part : parts.getOrDefault(step, List.of())) {
       if (part.formula().equals(operand) && part.holds() == holds) {
         return new WitnessChecker(net, captions, part).check(marking);
       }
     }
-    return Finding.failed("nothing shows that " + describe(operand, holds) + " at step " + step);
+    return Standing.failed("nothing shows that " + describe(operand, holds) + " at step " + step);
   }
 
-  private Finding misfit() {
-    return Finding.failed("the evidence does not show that " + describe(formula, claim.holds()));
+  private Standing misfit() {
+    return Standing.failed("the evidence does not show that " + describe(formula, claim.holds()));
   }
 
   private String describe(Formula subformula, boolean holds) {

@@ -44,6 +44,7 @@ import org.semiflow.statespace.StateGraph;
 import org.semiflow.testkit.NaiveGraph;
 import org.semiflow.testkit.RandomNets;
 import org.semiflow.testkit.Seeds;
+import org.semiflow.verifier.check.result.Standing;
 import org.semiflow.verifier.reference.NaiveCtl;
 import org.semiflow.verifier.reference.RandomFormulas;
 
@@ -89,9 +90,9 @@ class CtlTest {
   }
 
   private static void assertExplains(Net net, Formula formula, boolean holds, Witness witness) {
-    Finding finding = WitnessChecker.check(net, formula, holds, witness);
-    assertNotEquals(Finding.Status.FAILED, finding.status(), finding.cause());
-    assertTrue(finding.status() == Finding.Status.CHECKED || witness.restsOnSearch());
+    Standing finding = WitnessChecker.check(net, formula, holds, witness);
+    assertNotEquals(Standing.Status.FAILED, finding.status(), finding.cause());
+    assertTrue(finding.status() == Standing.Status.CHECKED || witness.restsOnSearch());
   }
 
   @Test
@@ -200,8 +201,8 @@ class CtlTest {
           for (Witness.Basis basis : Witness.Basis.values()) {
             for (Trace path : List.of(witness.path(), Trace.EMPTY, Trace.of(0))) {
               Witness lie = new Witness(formula, !witness.holds(), 0, basis, path, witness.parts());
-              Finding finding = WitnessChecker.check(net, formula, lie.holds(), lie);
-              assertNotEquals(Finding.Status.CHECKED, finding.status(), formula::toString);
+              Standing finding = WitnessChecker.check(net, formula, lie.holds(), lie);
+              assertNotEquals(Standing.Status.CHECKED, finding.status(), formula::toString);
             }
           }
         });

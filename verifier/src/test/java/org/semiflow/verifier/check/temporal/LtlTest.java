@@ -30,6 +30,7 @@ import org.semiflow.statespace.StateGraph;
 import org.semiflow.testkit.NaiveGraph;
 import org.semiflow.testkit.RandomNets;
 import org.semiflow.testkit.Seeds;
+import org.semiflow.verifier.check.result.Standing;
 import org.semiflow.verifier.reference.NaiveLtl;
 import org.semiflow.verifier.reference.RandomFormulas;
 
@@ -44,10 +45,10 @@ class LtlTest {
 
   private static void assertRefutes(
       Net net, Formula formula, Fairness fairness, Counterexample run) {
-    Finding finding = LassoChecker.check(net, formula, fairness, run);
+    Standing finding = LassoChecker.check(net, formula, fairness, run);
     assertTrue(
-        finding.status() == Finding.Status.CHECKED
-            || (run.open() && finding.status() == Finding.Status.PARTLY),
+        finding.status() == Standing.Status.CHECKED
+            || (run.open() && finding.status() == Standing.Status.PARTLY),
         () -> formula + ": " + finding);
   }
 
@@ -139,7 +140,7 @@ class LtlTest {
         Shortener.shorten(
             search.counterexample().orElseThrow(), graph, automaton, Fairness.NONE, EFFORT);
     assertEquals(new Counterexample(Trace.of(0, 0, 0), true), found);
-    assertEquals(Finding.CHECKED, LassoChecker.check(net, formula, Fairness.NONE, found));
+    assertEquals(Standing.CHECKED, LassoChecker.check(net, formula, Fairness.NONE, found));
   }
 
   @Test
@@ -189,13 +190,13 @@ class LtlTest {
     wrong.forEach(
         (cause, trace) -> {
           Counterexample run = new Counterexample(trace, false);
-          Finding finding = LassoChecker.check(net, formula, Fairness.strong(net), run);
-          assertEquals(Finding.Status.FAILED, finding.status());
+          Standing finding = LassoChecker.check(net, formula, Fairness.strong(net), run);
+          assertEquals(Standing.Status.FAILED, finding.status());
           assertTrue(finding.cause().contains(cause), finding.cause());
         });
     Counterexample early = new Counterexample(Trace.of(0), true);
     assertEquals(
-        Finding.Status.PARTLY, LassoChecker.check(net, formula, Fairness.NONE, early).status());
+        Standing.Status.PARTLY, LassoChecker.check(net, formula, Fairness.NONE, early).status());
   }
 
   @ParameterizedTest

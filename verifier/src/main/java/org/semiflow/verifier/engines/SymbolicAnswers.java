@@ -1,10 +1,12 @@
-package org.semiflow.verifier.engines.symbolic;
+package org.semiflow.verifier.engines;
 
-import static org.semiflow.verifier.engines.symbolic.SymbolicEngine.NAME;
+import static org.semiflow.verifier.engines.SymbolicEngine.NAME;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.semiflow.logic.engine.Answer;
@@ -13,10 +15,12 @@ import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
 import org.semiflow.logic.engine.Question;
+import org.semiflow.logic.ltl.SymbolicProduct;
 import org.semiflow.logic.symbolic.Recurrence;
 import org.semiflow.logic.symbolic.SymbolicCtl;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
+import org.semiflow.net.Numerals;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.symbolic.Census;
 import org.semiflow.statespace.symbolic.Forest;
@@ -25,7 +29,7 @@ import org.semiflow.statespace.symbolic.SymbolicSpace;
 import org.semiflow.structural.counting.Residue;
 
 /** Settles goals on a finished reachable set, in turns of growing effort so that none starves. */
-final class Answers {
+final class SymbolicAnswers {
   private static final long FIRST_TURN = 1_000_000;
 
   /** What a run may cost if nobody has asked for it. */
@@ -36,9 +40,10 @@ final class Answers {
   private final Census census;
   private final SymbolicCtl ctl;
   private final Recurrence recurrence;
+  private final Map<Goal, SymbolicProduct> products = new HashMap<>();
   private String covered = "";
 
-  Answers(Job job, SymbolicSpace space, Residue residue) {
+  SymbolicAnswers(Job job, SymbolicSpace space, Residue residue) {
     this.job = job;
     this.space = space;
     census = new Census(space, residue);
@@ -61,7 +66,7 @@ final class Answers {
     for (long turn = FIRST_TURN; !left.isEmpty(); turn += turn / 2) {
       for (Goal goal : left) {
         if (goal.isOpen()) {
-          ctl.tidy();
+          tidy();
           effort.attempt(turn, meter -> settle(goal, meter));
         }
       }
@@ -69,13 +74,18 @@ final class Answers {
     }
   }
 
-  private void cover(BigInteger states) {
-    StringBuilder digits = new StringBuilder(states.toString());
-    for (int at = digits.length() - 3; at > 0; at -= 3) {
-      digits.insert(at, ',');
+  /** Frees what it can, if the forest is crowded. */
+  private void tidy() {
+    if (space.forest().isCrowded()) {
+      products.keySet().removeIf(goal -> !goal.isOpen());
+      List<Integer> roots = ctl.roots();
+      products.values().forEach(product -> roots.addAll(product.roots()));
+      space.retain(roots);
     }
-    String noun = states.equals(BigInteger.ONE) ? " marking" : " markings";
-    covered = "all " + digits + noun + ", as a decision diagram";
+  }
+
+  private void cover(BigInteger states) {
+    covered = "all " + Numerals.count(states, "marking") + ", as a decision diagram";
   }
 
   private void count(Goal goal, boolean maxima) {
@@ -107,6 +117,8 @@ final class Answers {
       }
     } else if (question instanceof Question.Ctl formula) {
       goal.settle(ctl.holds(formula.formula()), search(), NAME);
+    } else if (question instanceof Question.Ltl formula) {
+      ltl(goal, formula);
     } else if (question instanceof Question.Live live) {
       live(goal, live.groups());
     } else if (question instanceof Question.Home home) {
@@ -122,6 +134,18 @@ final class Answers {
   private void reach(Goal goal, int found) {
     boolean yes = found != Forest.EMPTY;
     goal.settle(yes, yes ? run(() -> found, Evidence.Run::new) : search(), NAME);
+  }
+
+  private void ltl(Goal goal, Question.Ltl ltl) {
+    SymbolicProduct product =
+        products.computeIfAbsent(
+            goal,
+            absent -> new SymbolicProduct(space, LtlEngine.violations(job, ltl, space.effort())));
+    boolean holds = product.isEmpty();
+    goal.settle(
+        holds,
+        holds ? search() : ifCheap(() -> new Evidence.Run(product.counterexample().trace())),
+        NAME);
   }
 
   private void live(Goal goal, List<int[]> groups) {
@@ -145,15 +169,19 @@ final class Answers {
     return run(() -> markings, trace -> new Evidence.PointOfNoReturn(trace, what, covered));
   }
 
-  /** A run into the target if one is wanted or cheap, and else the search alone. */
   private Evidence run(Supplier<Integer> target, Function<Trace, Evidence> evidence) {
+    return ifCheap(() -> evidence.apply(space.runTo(target.get())));
+  }
+
+  /** Evidence with a run if one is wanted or cheap, and else the search alone. */
+  private Evidence ifCheap(Supplier<Evidence> evidence) {
     return space
         .effort()
         .attempt(
             job.explain() ? Long.MAX_VALUE : CHEAP_RUN,
             meter -> {
               space.resume(meter);
-              return evidence.apply(space.runTo(target.get()));
+              return evidence.get();
             })
         .orElse(search());
   }

@@ -5,10 +5,10 @@ import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
 
 /** Sums and sets of nodes in the user's names, cut short where they are long. */
-public final class Wording {
+public final class NodeText {
   private static final int LONGEST = 6;
 
-  private Wording() {}
+  private NodeText() {}
 
   /** A long sum keeps its ends, where a lock or a pool of resources tends to stand. */
   public static String sum(Nodes nodes, SparseVector weights) {

@@ -1,0 +1,126 @@
+package org.semiflow.verifier.check.reduction;
+
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Feature;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.structural.reduce.Behaviour;
+import org.semiflow.structural.reduce.Step;
+import org.semiflow.verifier.check.result.Standing;
+
+/**
+ * Checks that steps lead from one net to another, and then for any number of questions that they
+ * keep the answer. The steps are taken once, in time about linear in the arcs that they touch.
+ */
+public final class ReductionChecker {
+  private final Net net;
+  private final Set<Behaviour> preserved;
+  private final BitSet hidden;
+  private final Standing steps;
+
+  public ReductionChecker(Net net, List<Step> steps, Net reduced, Effort effort) {
+    this.net = net;
+    PlainNet plain = new PlainNet(net);
+    Rules rules = new Rules(plain, place -> reduced.places().indexOf(net.places().id(place)) >= 0);
+    preserved = rules.preserved;
+    hidden = rules.hidden;
+    String position = "the reduction";
+    Standing outcome = Standing.CHECKED;
+    try {
+      Unmet.unless(
+          !net.has(Feature.RESET_ARCS) && !net.has(Feature.PRIORITIES),
+          "no rule is sound with reset arcs or priorities");
+      for (int i = 0; i < steps.size(); i++) {
+        position = "reduction step " + (i + 1);
+        rules.take(steps.get(i));
+        effort.spend(100 + 20L * steps.get(i).nodes().length);
+      }
+      position = "the reduction";
+      Unmet.unless(
+          EnumSet.of(Feature.INHIBITOR_ARCS, Feature.READ_ARCS).containsAll(reduced.features()),
+          "the reduced net has features that no step gives it");
+      plain.requireSameAs(reduced, net.places());
+    } catch (Unmet | ArithmeticException fault) {
+      outcome = Standing.failed(position + ": " + fault.getMessage());
+    }
+    this.steps = outcome;
+  }
+
+  /** Whether the question has the same answer as its {@link #image}. */
+  public Standing keeps(Question question) {
+    if (steps.isFailed()) {
+      return steps;
+    } else if (question instanceof Question.Live live) {
+      return requires(live.isAboutEachTransition(net) && preserved.contains(Behaviour.LIVENESS));
+    } else if (!isMapped(question)) {
+      return requires(false);
+    } else if (question.support().intersects(hidden)) {
+      return Standing.failed("the reduction disturbs a place that the question observes");
+    } else if (question instanceof Question.Ctl ctl) {
+      return requires(
+          preserved.contains(ctl.formula().hasNext() ? Behaviour.STEPS : Behaviour.STUTTER_CTL));
+    } else if (question instanceof Question.Ltl ltl) {
+      if (!ltl.fairness().isNone() || !preserved.contains(Behaviour.STUTTER_LTL)) {
+        return requires(false);
+      }
+      return ltl.formula().hasNext() && !preserved.contains(Behaviour.STEPS)
+          ? Standing.partly("that the formula ignores stuttering rests on its automata")
+          : Standing.CHECKED;
+    }
+    return requires(
+        preserved.contains(
+            question instanceof Question.Deadlock ? Behaviour.DEADLOCKS : Behaviour.REACHABILITY));
+  }
+
+  private static Standing requires(boolean kept) {
+    return kept
+        ? Standing.CHECKED
+        : Standing.failed("the reduction does not preserve what the question is about");
+  }
+
+  private static boolean isMapped(Question question) {
+    return question instanceof Question.Reach
+        || question instanceof Question.Deadlock
+        || question instanceof Question.Maximum
+        || question instanceof Question.Ctl
+        || question instanceof Question.Ltl;
+  }
+
+  /**
+   * The question as it is put to a reduced net, whose places have their old ids.
+   *
+   * @throws InputException if it cannot be put to that net
+   */
+  public static Question image(Question question, Net net, Net reduced) {
+    if (question instanceof Question.Live) {
+      return new Question.Live(
+          IntStream.range(0, reduced.transitionCount()).mapToObj(t -> new int[] {t}).toList());
+    } else if (!isMapped(question)) {
+      throw new InputException("no reduction preserves what the question is about");
+    }
+    UnaryOperator<SparseVector> sums =
+        terms ->
+            terms.renumber(
+                place -> {
+                  int kept = reduced.places().indexOf(net.places().id(place));
+                  if (kept < 0) {
+                    throw new InputException("the reduced net lacks a place of the question");
+                  }
+                  return kept;
+                });
+    return question.map(
+        condition ->
+            condition.mapAtoms(
+                atom -> new Condition.AtMost(sums.apply(atom.terms()), atom.bound())),
+        sums);
+  }
+}

@@ -1,0 +1,117 @@
+package org.semiflow.verifier.evidence;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.net.coloured.Skeleton;
+import org.semiflow.verifier.check.linear.CertificateJson;
+import org.semiflow.verifier.check.reduction.ReductionChecker;
+import org.semiflow.verifier.check.temporal.WitnessJson;
+
+/** Reads what {@link EvidenceWriter} wrote. What is malformed throws {@link InputException}. */
+final class EvidenceReader {
+  /** A reduction of the file, as it is read for one net. */
+  private record Use(Net from, int number) {}
+
+  private final Model model;
+  private final Effort effort;
+  private final List<JsonValue> reductions;
+  private final Map<Use, ReductionJson.Entry> read = new HashMap<>();
+  private final Map<String, ColouredNet.Step> bindings = new HashMap<>();
+  private @Nullable Net skeleton;
+
+  EvidenceReader(Model model, JsonValue reductions, Effort effort) {
+    this.model = model;
+    this.reductions = reductions.each(each -> each);
+    this.effort = effort;
+  }
+
+  Answer answer(JsonValue json, Net net, Question question, boolean yes, long value) {
+    return new Answer(
+        yes,
+        value,
+        null,
+        evidence(json.get("evidence"), net, question),
+        json.get("technique").text());
+  }
+
+  private Evidence evidence(JsonValue json, Net net, Question question) {
+    return switch (json.get("kind").text()) {
+      case "run" -> new Evidence.Run(trace(json, net));
+      case "runs" -> new Evidence.Runs(json.get("runs").each(run -> trace(run, net)));
+      case "point-of-no-return" ->
+          new Evidence.PointOfNoReturn(
+              trace(json, net), json.get("lost").text(), json.get("covered").text());
+      case "tree" -> tree(json, net, question);
+      case "linear" ->
+          new Evidence.Linear(new CertificateJson(net).read(json.get("certificate").raw()));
+      case "search" -> new Evidence.Search(json.get("covered").text());
+      case "argument" -> new Evidence.Argument(json.get("reason").text());
+      case "reduced" -> reduced(json, net, question);
+      case "coloured-run" ->
+          new Evidence.ColouredRun(
+              coloured(),
+              json.get("steps").each(id -> bindings.computeIfAbsent(id.text(), coloured()::step)));
+      case "skeleton" -> onSkeleton(json.get("inner"));
+      case "parts" -> new Evidence.Parts(json.get("parts").each(part -> finding(part, net)));
+      default -> throw json.get("kind").unknown();
+    };
+  }
+
+  private static Trace trace(JsonValue json, Net net) {
+    return new Trace(
+        json.get("prefix").nodes(net.transitions()), json.get("loop").nodes(net.transitions()));
+  }
+
+  private static Evidence tree(JsonValue json, Net net, Question question) {
+    if (!(question instanceof Question.Ctl ctl)) {
+      throw new InputException("a tree is evidence for CTL only");
+    }
+    return new Evidence.Tree(
+        WitnessJson.read(json.get("witness").raw(), ctl.formula(), net),
+        json.get("covered").text());
+  }
+
+  private Evidence reduced(JsonValue json, Net net, Question question) {
+    ReductionJson.Entry entry =
+        read.computeIfAbsent(
+            new Use(net, json.get("reduction").index(reductions.size())),
+            use -> ReductionJson.read(reductions.get(use.number), use.from));
+    Question image = ReductionChecker.image(question, net, entry.to());
+    return new Evidence.Reduced(
+        entry.to(), entry.steps(), evidence(json.get("inner"), entry.to(), image));
+  }
+
+  private ColouredNet coloured() {
+    return model.coloured().orElseThrow(() -> new InputException("the net is not coloured"));
+  }
+
+  /** Only a tree needs its question to be read, and no tree speaks of a skeleton. */
+  private Evidence onSkeleton(JsonValue inner) {
+    Net net =
+        skeleton != null
+            ? skeleton
+            : Skeleton.of(coloured(), effort)
+                .orElseThrow(() -> new InputException("the net has no skeleton"));
+    skeleton = net;
+    return new Evidence.OnSkeleton(
+        net, evidence(inner, net, new Question.Reach(Condition.of(true))));
+  }
+
+  private Evidence.Finding finding(JsonValue json, Net net) {
+    Question question = new QuestionJson(net).read(json.get("question"));
+    return new Evidence.Finding(
+        question, answer(json, net, question, json.get("answer").truth(), 0));
+  }
+}

@@ -1,0 +1,126 @@
+package org.semiflow.verifier.evidence;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.net.Net;
+import org.semiflow.net.Trace;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.verifier.check.linear.CertificateJson;
+import org.semiflow.verifier.check.temporal.WitnessJson;
+
+/** Writes evidence as JSON, and gathers the reductions in it so that each is written once. */
+final class EvidenceWriter {
+  private final JsonGenerator json;
+  private final Map<Net, Integer> numbers = new IdentityHashMap<>();
+  private final List<ReductionJson.Entry> reductions = new ArrayList<>();
+
+  EvidenceWriter(JsonGenerator json) {
+    this.json = json;
+  }
+
+  /** Writes the fields of an answer that say how it was found and what it rests on. */
+  void writeGrounds(Net net, Answer answer) throws IOException {
+    json.writeStringField("technique", answer.technique());
+    write("evidence", net, answer.evidence());
+  }
+
+  void writeReductions() throws IOException {
+    json.writeArrayFieldStart("reductions");
+    for (ReductionJson.Entry entry : reductions) {
+      ReductionJson.write(entry, json);
+    }
+    json.writeEndArray();
+  }
+
+  private void write(String field, Net net, Evidence evidence) throws IOException {
+    json.writeObjectFieldStart(field);
+    if (evidence instanceof Evidence.Run run) {
+      kind("run");
+      write(net, run.trace());
+    } else if (evidence instanceof Evidence.Runs runs) {
+      kind("runs");
+      json.writeArrayFieldStart("runs");
+      for (Trace trace : runs.traces()) {
+        json.writeStartObject();
+        write(net, trace);
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    } else if (evidence instanceof Evidence.PointOfNoReturn point) {
+      kind("point-of-no-return");
+      write(net, point.trace());
+      json.writeStringField("lost", point.lost());
+      json.writeStringField("covered", point.covered());
+    } else if (evidence instanceof Evidence.Tree tree) {
+      kind("tree");
+      json.writeStringField("covered", tree.covered());
+      json.writeFieldName("witness");
+      WitnessJson.write(tree.witness(), net, json);
+    } else if (evidence instanceof Evidence.Linear linear) {
+      kind("linear");
+      json.writeFieldName("certificate");
+      new CertificateJson(net).write(linear.certificate(), json);
+    } else if (evidence instanceof Evidence.Search search) {
+      kind("search");
+      json.writeStringField("covered", search.covered());
+    } else if (evidence instanceof Evidence.Argument argument) {
+      kind("argument");
+      json.writeStringField("reason", argument.reason());
+    } else if (evidence instanceof Evidence.Reduced reduced) {
+      kind("reduced");
+      json.writeNumberField("reduction", number(net, reduced));
+      write("inner", reduced.net(), reduced.inner());
+    } else if (evidence instanceof Evidence.ColouredRun run) {
+      kind("coloured-run");
+      json.writeArrayFieldStart("steps");
+      for (ColouredNet.Step step : run.steps()) {
+        json.writeString(run.net().id(step));
+      }
+      json.writeEndArray();
+    } else if (evidence instanceof Evidence.OnSkeleton colourless) {
+      kind("skeleton");
+      write("inner", colourless.skeleton(), colourless.inner());
+    } else {
+      kind("parts");
+      write(net, ((Evidence.Parts) evidence).findings());
+    }
+    json.writeEndObject();
+  }
+
+  private void kind(String kind) throws IOException {
+    json.writeStringField("kind", kind);
+  }
+
+  private int number(Net from, Evidence.Reduced reduced) {
+    return numbers.computeIfAbsent(
+        reduced.net(),
+        to -> {
+          reductions.add(new ReductionJson.Entry(from, reduced.steps(), to));
+          return reductions.size() - 1;
+        });
+  }
+
+  private void write(Net net, Trace trace) throws IOException {
+    QuestionJson.writeIds("prefix", trace.prefix(), net.transitions(), json);
+    QuestionJson.writeIds("loop", trace.loop(), net.transitions(), json);
+  }
+
+  private void write(Net net, List<Evidence.Finding> findings) throws IOException {
+    json.writeArrayFieldStart("parts");
+    for (Evidence.Finding finding : findings) {
+      json.writeStartObject();
+      json.writeFieldName("question");
+      new QuestionJson(net).write(finding.question(), json);
+      json.writeBooleanField("answer", finding.answer().yes());
+      writeGrounds(net, finding.answer());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}

@@ -1,0 +1,99 @@
+package org.semiflow.verifier.evidence;
+
+import java.util.Arrays;
+import java.util.List;
+import org.semiflow.net.Feature;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.coloured.Amount;
+import org.semiflow.net.coloured.Bag;
+import org.semiflow.net.coloured.Colour;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.net.coloured.Guard;
+import org.semiflow.net.coloured.Sort;
+import org.semiflow.net.coloured.Term;
+
+/**
+ * A hash of what gives a model its behaviour: its nodes' ids in order, markings, arcs, capacities,
+ * priorities and colours. Names, layout, timing and the file's format play no part.
+ */
+final class Fingerprint {
+  private final Hash hash = new Hash();
+
+  private Fingerprint() {}
+
+  /** A coloured model is not unfolded. */
+  static String of(Model model) {
+    Fingerprint print = new Fingerprint();
+    model.coloured().ifPresentOrElse(print::add, () -> print.add(model.net()));
+    model.annotations().finalMarkings().forEach(print.hash::add);
+    return print.hash.finish();
+  }
+
+  private void add(Net net) {
+    hash.add(0, net.placeCount(), net.transitionCount());
+    for (int p = 0; p < net.placeCount(); p++) {
+      hash.add(net.places().id(p));
+      hash.add(net.initialTokens(p), net.capacity(p));
+    }
+    for (int t = 0; t < net.transitionCount(); t++) {
+      hash.add(net.transitions().id(t));
+      hash.add(net.has(Feature.PRIORITIES) ? net.priority(t) : 0);
+      List.of(net.needs(t), net.limits(t), net.resets(t), net.effect(t)).forEach(hash::add);
+    }
+  }
+
+  private void add(ColouredNet net) {
+    hash.add(1, net.places().size(), net.transitions().size());
+    for (ColouredNet.Place place : net.places()) {
+      hash.add(place.id());
+      add(place.sort());
+      add(place.initial());
+    }
+    for (ColouredNet.Transition transition : net.transitions()) {
+      hash.add(transition.id());
+      add(transition.guard());
+      for (List<ColouredNet.Arc> arcs : List.of(transition.inputs(), transition.outputs())) {
+        hash.add(arcs.size());
+        for (ColouredNet.Arc arc : arcs) {
+          hash.add(arc.place());
+          add(arc.tokens());
+        }
+      }
+    }
+  }
+
+  private void add(Sort sort) {
+    hash.add(sort.size(), sort.isRange() ? sort.first() : 0, sort.components().size());
+    sort.components().forEach(this::add);
+  }
+
+  /** The names of the kinds of term are part of the file format. */
+  private void add(Term term) {
+    hash.add(term.getClass().getSimpleName());
+    if (term instanceof Bag bag) {
+      add(bag.sort());
+    }
+    if (term instanceof Colour.Variable variable) {
+      hash.add(variable.index());
+    } else if (term instanceof Colour.Constant constant) {
+      hash.add(constant.colour());
+    } else if (term instanceof Colour.Shift shift) {
+      hash.add(shift.steps());
+    } else if (term instanceof Colour.Image image) {
+      hash.add(Arrays.toString(image.table()));
+    } else if (term instanceof Guard.Junction junction) {
+      hash.add(junction.all() ? 1 : 0);
+    } else if (term instanceof Guard.Compare compare) {
+      hash.add(compare.relation().name());
+    } else if (term instanceof Guard.CompareAmounts compare) {
+      hash.add(compare.relation().name());
+    } else if (term instanceof Amount.Literal literal) {
+      hash.add(literal.number());
+    } else if (term instanceof Amount.Arithmetic arithmetic) {
+      hash.add(arithmetic.operator().name());
+    }
+    hash.add(term.operands().size());
+    term.operands().forEach(this::add);
+  }
+}

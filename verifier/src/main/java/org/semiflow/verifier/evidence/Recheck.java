@@ -1,0 +1,51 @@
+package org.semiflow.verifier.evidence;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.check.result.Standing;
+
+/**
+ * What a check of an evidence file found.
+ *
+ * @param faults what is wrong with the file as a whole
+ */
+public record Recheck(List<String> faults, List<Line> lines) {
+  /**
+   * One property of the file.
+   *
+   * @param name what the file calls it
+   * @param property what was checked
+   * @param standing empty for an unknown verdict, which claims nothing
+   */
+  public record Line(
+      String name,
+      Property property,
+      String argument,
+      Verdict verdict,
+      OptionalLong value,
+      Optional<Standing> standing) {
+    /** The verdict in a word, or the value of a maximum. */
+    public String outcome() {
+      if (verdict == Verdict.UNKNOWN || !hasValue(property)) {
+        return verdict.word();
+      }
+      return value.isPresent() ? Long.toString(value.getAsLong()) : "unbounded";
+    }
+  }
+
+  static boolean hasValue(Property property) {
+    return property.kind() == Property.Kind.MAX || property.kind() == Property.Kind.PEAK;
+  }
+
+  /** The worst that was found. */
+  public Standing.Status status() {
+    Standing worst = Standing.unless(faults.stream().findFirst());
+    for (Line line : lines) {
+      worst = worst.and(line.standing.orElse(Standing.CHECKED));
+    }
+    return worst.status();
+  }
+}

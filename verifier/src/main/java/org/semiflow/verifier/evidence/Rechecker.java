@@ -1,0 +1,84 @@
+package org.semiflow.verifier.evidence;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.Workflows;
+import org.semiflow.verifier.check.EvidenceChecker;
+import org.semiflow.verifier.check.result.Standing;
+import org.semiflow.verifier.coloured.Totals;
+
+/** Puts each property of a file to the net anew, and has its saved answer checked. */
+final class Rechecker {
+  private final Model model;
+  private final Effort effort;
+  private final List<JsonValue> results;
+  private final EvidenceReader reader;
+  private final Map<Boolean, EvidenceChecker> checkers = new HashMap<>();
+
+  Rechecker(Model given, JsonValue root, Effort effort) {
+    this.effort = effort;
+    results = root.get("results").each(result -> result);
+    model = Workflows.marked(given, results.stream().map(Rechecker::property).toList());
+    reader = new EvidenceReader(model, root.get("reductions"), effort);
+  }
+
+  private static Property property(JsonValue json) {
+    return Property.of(
+        json.get("kind").choice(Property.Kind.values()),
+        json.get("argument").text(),
+        new Property.Fair(json.get("weak").text(), json.get("strong").text()));
+  }
+
+  List<Recheck.Line> lines() {
+    return results.stream().map(this::line).toList();
+  }
+
+  private Recheck.Line line(JsonValue json) {
+    Property property = property(json);
+    Verdict verdict = json.get("verdict").choice(Verdict.values());
+    OptionalLong value =
+        json.has("value") ? OptionalLong.of(json.get("value").number()) : OptionalLong.empty();
+    return new Recheck.Line(
+        json.get("property").text(),
+        property,
+        json.get("argument").text(),
+        verdict,
+        value,
+        verdict == Verdict.UNKNOWN
+            ? Optional.empty()
+            : Optional.of(check(json, property, verdict, value)));
+  }
+
+  private Standing check(JsonValue json, Property property, Verdict verdict, OptionalLong value) {
+    boolean yes = property.verdict(Answer.of(true, new Evidence.Argument(""), "")) == verdict;
+    if (value.isPresent() != (yes && Recheck.hasValue(property))) {
+      return Standing.failed("the value does not fit the verdict");
+    }
+    try {
+      boolean onTotals = model.coloured().isPresent() && !json.get("unfolded").truth();
+      EvidenceChecker checker = checkers.computeIfAbsent(onTotals, this::checker);
+      Question question = Workflows.ending(property, model).question(checker.net());
+      return checker.check(
+          question, reader.answer(json, checker.net(), question, yes, value.orElse(0)));
+    } catch (InputException | ArithmeticException malformed) {
+      return Standing.failed(String.valueOf(malformed.getMessage()));
+    }
+  }
+
+  private EvidenceChecker checker(boolean onTotals) {
+    return onTotals
+        ? new EvidenceChecker(new Totals(model.coloured().orElseThrow(), effort), effort)
+        : new EvidenceChecker(model.net(effort), effort);
+  }
+}
