@@ -24,6 +24,7 @@
     <module>structural</module>
     <module>statespace</module>
     <module>logic</module>
+    <module>ltsmin</module>
     <module>verifier</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -69,8 +70,18 @@
       </dependency>
       <dependency>
         <groupId>org.semiflow</groupId>
+        <artifactId>semiflow-ltsmin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.semiflow</groupId>
         <artifactId>semiflow-verifier</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.19.1</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml</groupId>

@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>
+      <artifactId>semiflow-ltsmin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.semiflow</groupId>
       <artifactId>semiflow-pnml-io</artifactId>
     </dependency>
     <dependency>

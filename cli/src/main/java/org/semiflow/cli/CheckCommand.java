@@ -20,7 +20,6 @@ import org.semiflow.verifier.Verdict;
 import org.semiflow.verifier.Workflows;
 import org.semiflow.verifier.cross.Conflict;
 import org.semiflow.verifier.cross.CrossValidation;
-import org.semiflow.verifier.engines.Techniques;
 import org.semiflow.verifier.evidence.EvidenceFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -53,11 +52,20 @@ final class CheckCommand implements Command {
       description = "Have each engine answer alone too, and compare them.")
   boolean crossValidate;
 
+  @Mixin EngineOption engine = new EngineOption();
   @Mixin TechniqueOptions techniques = new TechniqueOptions();
   @Mixin Analysis analysis = new Analysis();
 
   @Override
   public int run(Console console) throws IOException {
+    try {
+      return check(console);
+    } finally {
+      engine.close();
+    }
+  }
+
+  private int check(Console console) throws IOException {
     if (traces < 1) {
       throw new InputException("--traces must be at least 1");
     }
@@ -71,7 +79,8 @@ final class CheckCommand implements Command {
     if (model.hasTiming()) {
       notes.add("the verdicts ignore the net's delays, intervals and rates");
     }
-    Options options = options(console).withTraces(traces).withCertify(!evidence.isEmpty());
+    Options options =
+        engine.restrict(options(console)).withTraces(traces).withCertify(!evidence.isEmpty());
     List<Result> results;
     try {
       results = Analysis.verify(model, properties, options, new ProgressLine(console));
@@ -105,7 +114,7 @@ final class CheckCommand implements Command {
 
   private CrossValidation.Report validate(Model model, List<Result> results, Console console) {
     CrossValidation validation =
-        new CrossValidation(model, results, options(console), Techniques.engines());
+        new CrossValidation(model, results, options(console), engine.all(options(console)));
     console.onInterrupt(validation::stop);
     return validation.run();
   }

@@ -17,24 +17,18 @@ import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.engines.ExplicitEngine;
 import org.semiflow.verifier.engines.SymmetryEngine;
-import org.semiflow.verifier.engines.Techniques;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @CommandLine.Command(description = "Count the reachable markings and the edges between them.")
 final class StatesCommand implements Command {
-  private static final List<String> ENGINES = List.of("explicit", "symbolic");
 
   @Mixin NetArgument net = new NetArgument();
 
-  @Option(
-      names = "--engine",
-      paramLabel = "ENGINE",
-      description =
-          "explicit stores every marking of the net as given; symbolic builds a decision diagram. By default, whichever finishes first.")
-  String engine = "";
+  @Mixin EngineOption engine = new EngineOption();
 
   @Option(
       names = "--symmetry",
@@ -52,27 +46,26 @@ final class StatesCommand implements Command {
 
   @Override
   public int run(Console console) throws IOException {
-    if (!engine.isEmpty() && !ENGINES.contains(engine)) {
-      throw new InputException(
-          "no engine is named '" + engine + "'; there are: " + String.join(", ", ENGINES));
+    try {
+      return count(console);
+    } finally {
+      engine.close();
     }
-    if (engine.equals("symbolic") && (symmetry || partialOrder)) {
-      throw new InputException("--symmetry and --partial-order reduce an explicit search");
+  }
+
+  private int count(Console console) throws IOException {
+    Options chosen = engine.restrict(analysis.options(console));
+    if ((symmetry || partialOrder) && !chosen.techniques().test(ExplicitEngine.NAME)) {
+      throw new InputException(
+          "--symmetry and --partial-order reduce the search of --engine explicit");
     }
     Model model = net.read(console);
     if (partialOrder) {
       return new ReducedCount(console, analysis).run(model, symmetry);
     }
-    String only = symmetry ? SymmetryEngine.NAME : engine;
+    Options given = analysis.options(console).withExplain(false);
     Options options =
-        analysis
-            .options(console)
-            .withExplain(false)
-            .withTechniques(
-                name ->
-                    only.isEmpty()
-                        || name.equals(only)
-                        || (engine.equals("symbolic") && name.equals(Techniques.REDUCTION)));
+        symmetry ? given.withTechniques(SymmetryEngine.NAME::equals) : engine.restrict(given);
     ProgressLine progress = new ProgressLine(console);
     Result result =
         Analysis.verify(model, List.of(Property.of(Property.Kind.STATES)), options, progress)
@@ -99,11 +92,13 @@ final class StatesCommand implements Command {
         counts != null
             ? counts.states().toString()
             : infinite ? "inf" : Long.toString(progress.markings()));
-    json.writeStringField(
-        "edges",
-        counts != null
-            ? counts.edges().toString()
-            : infinite ? "inf" : Long.toString(progress.edges()));
+    if (counts == null || !counts.edges().equals(Counts.UNKNOWN)) {
+      json.writeStringField(
+          "edges",
+          counts != null
+              ? counts.edges().toString()
+              : infinite ? "inf" : Long.toString(progress.edges()));
+    }
     json.writeStringField(
         "stored", counts != null ? counts.stored().toString() : Long.toString(progress.markings()));
     json.writeBooleanField("complete", result.decision().isPresent());
@@ -126,8 +121,9 @@ final class StatesCommand implements Command {
     if (counts != null) {
       out.println(
           Numerals.count(counts.states(), "marking")
-              + ", "
-              + Numerals.count(counts.edges(), "edge")
+              + (counts.edges().equals(Counts.UNKNOWN)
+                  ? ""
+                  : ", " + Numerals.count(counts.edges(), "edge"))
               + (symmetry ? "; " + Numerals.number(counts.stored()) + " stored" : ""));
     } else if (result.verdict() == Verdict.VIOLATED) {
       out.println("infinitely many markings, as " + Words.plain(reasons.headline()));

@@ -37,7 +37,8 @@ class ArchitectureTest {
     forbid("structural", own("io", "statespace", "logic", "verifier", "cli"));
     forbid("statespace", own("io", "logic", "verifier", "cli"));
     forbid("logic", own("io", "verifier", "cli"));
-    forbid("verifier", own("io", "cli"));
+    forbid("ltsmin", own("io", "verifier", "cli"));
+    forbid("verifier", own("io", "ltsmin", "cli"));
   }
 
   @Test

@@ -38,14 +38,15 @@ class EvidenceTest {
             "--live",
             "--reversible",
             "--mutex",
-            "eat_0,eat_1",
+            "eating_0,eating_1",
             "--max",
-            "sum(eat_*)",
+            "sum(eating_*)",
             "--ltl",
-            "G F eat_0",
+            "G F eating_0",
             "--ctl",
-            "EF EG eat_0");
-    Run.of("recheck", Run.example("philosophers"), file).expect(0, "checked    max sum(eat_*): 2");
+            "EF EG eating_0");
+    Run.of("recheck", Run.example("philosophers"), file)
+        .expect(0, "checked    max sum(eating_*): 2");
   }
 
   @Test

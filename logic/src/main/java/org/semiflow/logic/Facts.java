@@ -13,4 +13,9 @@ public interface Facts {
   default boolean isDeadlockFree() {
     return false;
   }
+
+  /** Whether it is known that every run ends in a dead marking that meets the condition. */
+  default boolean alwaysEndsIn(Condition condition) {
+    return false;
+  }
 }

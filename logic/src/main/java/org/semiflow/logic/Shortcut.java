@@ -77,7 +77,7 @@ public record Shortcut(Condition goal, boolean reachable, boolean holds) {
   }
 
   /** What the formula comes to in a dead marking. */
-  private static Condition whenDead(Formula formula) {
+  static Condition whenDead(Formula formula) {
     if (isNext(formula) && formula.operator().isQuantifier()) {
       return Condition.of(formula.is(Operator.ALL));
     }

@@ -40,6 +40,7 @@ public final class Net {
   private final SparseVector[] effects;
   private final Set<Feature> features = EnumSet.noneOf(Feature.class);
   private final boolean prioritised;
+  private final long arcCount;
   private volatile @Nullable Columns columns;
 
   private record Columns(SparseVector[] needs, SparseVector[] limits, SparseVector[] effects) {}
@@ -53,6 +54,7 @@ public final class Net {
     priorities = built.priorities();
     units = built.units();
     arcs = built.arcs();
+    arcCount = countArcs();
     resets = rows(ArcKind.RESET);
     needs = new SparseVector[priorities.length];
     limits = new SparseVector[priorities.length];
@@ -77,6 +79,7 @@ public final class Net {
     priorities = net.priorities;
     units = net.units;
     arcs = net.arcs;
+    arcCount = net.arcCount;
     needs = net.needs;
     limits = net.limits;
     resets = net.resets;
@@ -155,6 +158,10 @@ public final class Net {
 
   /** The number of arcs of all kinds; parallel arcs of one kind count once. */
   public long arcCount() {
+    return arcCount;
+  }
+
+  private long countArcs() {
     long count = 0;
     for (SparseVector[] rows : arcs.values()) {
       for (SparseVector row : rows) {
@@ -301,9 +308,14 @@ public final class Net {
 
   /** The enabled transitions, ascending. */
   public int[] enabled(long[] marking) {
-    int[] found =
-        IntStream.range(0, priorities.length).filter(t -> hasConcession(marking, t)).toArray();
-    return Arrays.copyOf(found, keepHighestPriority(found, found.length));
+    int[] found = new int[priorities.length];
+    int count = 0;
+    for (int t = 0; t < found.length; t++) {
+      if (hasConcession(marking, t)) {
+        found[count++] = t;
+      }
+    }
+    return Arrays.copyOf(found, keepHighestPriority(found, count));
   }
 
   /**

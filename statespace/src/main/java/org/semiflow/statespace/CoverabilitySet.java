@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -46,29 +45,41 @@ public final class CoverabilitySet {
   private final Set<SparseVector> seen = new HashSet<>();
   private final List<long[]> largest = new ArrayList<>();
 
-  /** Builds the whole tree. */
+  /** Nodes with more unbounded places go first, as they are likely to cover the others. */
+  private final TreeMap<Long, Deque<Node>> pending = new TreeMap<>();
+
+  /** The root of the tree. Until {@link #grow} has finished, all answers are lower bounds. */
   public CoverabilitySet(Net net, Effort effort) {
     if (!net.isPlain()) {
       throw new IllegalArgumentException("more tokens can hinder this net");
     }
     this.net = net;
     this.effort = effort;
-    // Nodes with more unbounded places go first, as they are likely to cover the others.
-    TreeMap<Long, Deque<Node>> pending = new TreeMap<>();
-    admit(new Node(net.initialMarking(), null, -1, List.of()), pending);
-    while (!pending.isEmpty()) {
+    admit(new Node(net.initialMarking(), null, -1, List.of()));
+  }
+
+  /** The whole tree. */
+  public static CoverabilitySet of(Net net, Effort effort) {
+    CoverabilitySet set = new CoverabilitySet(net, effort);
+    set.grow(Integer.MAX_VALUE);
+    return set;
+  }
+
+  /** Expands nodes until there are so many, and tells whether the tree is finished. */
+  public boolean grow(int size) {
+    while (!pending.isEmpty() && nodes.size() < size) {
       Deque<Node> most = pending.lastEntry().getValue();
       Node node = most.remove();
       if (most.isEmpty()) {
         pending.pollLastEntry();
       }
-      if (!isStrictlyCovered(node.marking)) {
-        effort.spend(net.transitionCount());
-        for (int t : net.enabled(node.marking)) {
-          admit(successor(node, t), pending);
-        }
+      effort.spend(net.transitionCount());
+      int[] enabled = net.enabled(node.marking);
+      for (int i = 0; i < enabled.length && !isStrictlyCovered(node.marking); i++) {
+        admit(successor(node, enabled[i]));
       }
     }
+    return pending.isEmpty();
   }
 
   public int size() {
@@ -143,7 +154,7 @@ public final class CoverabilitySet {
     return new Node(marking, node, t, accelerations);
   }
 
-  private void admit(Node node, Map<Long, Deque<Node>> pending) {
+  private void admit(Node node) {
     effort.spend(20 + node.marking.length / 2);
     if (isStrictlyCovered(node.marking) || !seen.add(SparseVector.of(node.marking))) {
       return;

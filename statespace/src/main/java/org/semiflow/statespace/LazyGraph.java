@@ -146,7 +146,7 @@ final class LazyGraph implements StateGraph {
   private void expand(int state) {
     widening.tuneIfDue(size);
     int count = successors.select(page(state), offset(state), selected);
-    effort.spend(4 + reduction.cost() + count * (4L + words / 2));
+    effort.spend(4 + reduction.cost() + (long) count * stepCost());
     if (edges + count > targets.length) {
       int length = grown(edges + count, 2 * Integer.BYTES);
       targets = Arrays.copyOf(targets, length);
@@ -171,6 +171,29 @@ final class LazyGraph implements StateGraph {
         widen(overflow);
       }
     }
+  }
+
+  @Override
+  public int[] enabled(int state) {
+    effort.spend(4 + words + selected.length / 32);
+    return Arrays.copyOf(selected, successors.select(page(state), offset(state), selected));
+  }
+
+  @Override
+  public int state(long[] marking) {
+    while (true) {
+      try {
+        layout.pack(marking, successor, 0);
+        return intern();
+      } catch (Overflow overflow) {
+        widen(overflow);
+      }
+    }
+  }
+
+  @Override
+  public int stepCost() {
+    return 4 + words / 2;
   }
 
   /** Twice the length, if arrays and memory allow. */

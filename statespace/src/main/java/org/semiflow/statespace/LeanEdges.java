@@ -34,6 +34,7 @@ final class LeanEdges {
   static Optional<LeanEdges> of(Net net) {
     return net.has(Feature.RESET_ARCS)
             || net.has(Feature.PRIORITIES)
+            || net.transitionCount() == 0
             || net.transitionCount() > MOST_TRANSITIONS
         ? Optional.empty()
         : Optional.of(new LeanEdges(net));

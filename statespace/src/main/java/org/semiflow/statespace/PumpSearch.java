@@ -26,10 +26,12 @@ public final class PumpSearch {
       long[] marking = net.initialMarking();
       int[] run = new int[length];
       int steps = 0;
-      for (int[] enabled; steps < length && (enabled = net.enabled(marking)).length > 0; steps++) {
+      for (int[] enabled = net.enabled(marking);
+          steps < length && enabled.length > 0;
+          enabled = net.enabled(marking)) {
         effort.spend(10L + net.transitionCount());
         run[steps] = enabled[random.nextInt(enabled.length)];
-        net.fire(marking, run[steps]);
+        net.fire(marking, run[steps++]);
       }
       Optional<Trace> pump =
           along(net, Arrays.copyOf(run, steps), gain -> true, 32L * steps, effort);

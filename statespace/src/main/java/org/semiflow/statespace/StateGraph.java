@@ -62,6 +62,15 @@ public interface StateGraph {
   /** The state that an enabled transition leads to. It records no edge. */
   int successor(int state, int transition);
 
+  /** The transitions that {@link #successor} may fire in a state. It computes no successor. */
+  int[] enabled(int state);
+
+  /** The state of a reachable marking, in a graph without reductions. */
+  int state(long[] marking);
+
+  /** The effort of computing one successor. */
+  int stepCost();
+
   /** A fresh copy of a state's marking. */
   long[] marking(int state);
 

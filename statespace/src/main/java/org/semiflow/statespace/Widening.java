@@ -1,5 +1,6 @@
 package org.semiflow.statespace;
 
+import java.util.Optional;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.packed.Layout;
 import org.semiflow.statespace.packed.Overflow;
@@ -11,6 +12,7 @@ import org.semiflow.statespace.packed.PackedNet;
  */
 final class Widening {
   private static final int TUNE_AFTER = 4096;
+  private static final int LARGE = 10_000;
 
   private final long compileCost;
   private PackedNet packed;
@@ -18,7 +20,7 @@ final class Widening {
   private long tuneAt = TUNE_AFTER;
 
   Widening(Layout layout) {
-    packed = new PackedNet(layout);
+    packed = layout.compiled();
     compileCost = layout.net().arcCount();
   }
 
@@ -43,7 +45,12 @@ final class Widening {
     repacked += stored + compileCost;
     boolean costly = repacked > 4 * (stored + compileCost) + 200_000;
     repacked = costly ? repacked / 2 : repacked;
-    packed = new PackedNet(layout().widen(overflow.marking(), costly));
+    // Compiling a large net costs more than the bits that a short search wastes.
+    Optional<Layout> shared =
+        compileCost > LARGE && stored < compileCost
+            ? layout().doubled(overflow.marking())
+            : Optional.empty();
+    packed = shared.orElseGet(() -> layout().widen(overflow.marking(), costly)).compiled();
     tuneAt = stored + TUNE_AFTER;
     effort.spend(10 * compileCost);
     return layout();

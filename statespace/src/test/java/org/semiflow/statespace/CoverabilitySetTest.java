@@ -61,7 +61,7 @@ class CoverabilitySetTest {
         300,
         seed -> {
           Net net = RandomNets.any(seed, Set.of(Feature.READ_ARCS));
-          CoverabilitySet set = new CoverabilitySet(net, Effort.unlimited());
+          CoverabilitySet set = CoverabilitySet.of(net, Effort.unlimited());
           for (int place : set.unboundedPlaces()) {
             unbounded.incrementAndGet();
             long[] end =

@@ -51,7 +51,7 @@ final class Caveats {
           .attempt(
               COVERABILITY_LIMIT,
               effort ->
-                  net.isPlain() ? new CoverabilitySet(net, effort).unboundedPlaces() : new int[0])
+                  net.isPlain() ? CoverabilitySet.of(net, effort).unboundedPlaces() : new int[0])
           .filter(places -> places.length > 0)
           .map(
               places ->

@@ -1,13 +1,17 @@
 package org.semiflow.verifier;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Job;
+import org.semiflow.verifier.engines.Techniques;
 
 /**
  * How to run. Start from {@link #defaults}.
  *
+ * @param engines the engines that may run
  * @param threads how many cores to use
  * @param timeout when to give up; empty for never
  * @param techniques which {@linkplain Techniques#names techniques} may be used
@@ -17,6 +21,7 @@ import org.semiflow.logic.engine.Job;
  * @param traces how many distinct bad markings to show for a violation
  */
 public record Options(
+    List<Engine> engines,
     int threads,
     Optional<Duration> timeout,
     long seed,
@@ -27,6 +32,7 @@ public record Options(
     Job.Progress progress) {
   public static Options defaults() {
     return new Options(
+        Techniques.engines(),
         Runtime.getRuntime().availableProcessors(),
         Optional.empty(),
         0,
@@ -37,38 +43,57 @@ public record Options(
         Job.Progress.NONE);
   }
 
+  public Options withEngines(List<Engine> chosen) {
+    return new Options(
+        chosen, threads, timeout, seed, techniques, explain, certify, traces, progress);
+  }
+
   public Options withThreads(int count) {
-    return new Options(count, timeout, seed, techniques, explain, certify, traces, progress);
+    return new Options(
+        engines, count, timeout, seed, techniques, explain, certify, traces, progress);
   }
 
   public Options withTimeout(Duration limit) {
     return new Options(
-        threads, Optional.of(limit), seed, techniques, explain, certify, traces, progress);
+        engines, threads, Optional.of(limit), seed, techniques, explain, certify, traces, progress);
   }
 
   public Options withSeed(long value) {
-    return new Options(threads, timeout, value, techniques, explain, certify, traces, progress);
+    return new Options(
+        engines, threads, timeout, value, techniques, explain, certify, traces, progress);
   }
 
   /** Leaves only those of the allowed techniques that the filter accepts. */
   public Options withTechniques(Predicate<String> filter) {
     return new Options(
-        threads, timeout, seed, techniques.and(filter), explain, certify, traces, progress);
+        engines,
+        threads,
+        timeout,
+        seed,
+        techniques.and(filter),
+        explain,
+        certify,
+        traces,
+        progress);
   }
 
   public Options withExplain(boolean wanted) {
-    return new Options(threads, timeout, seed, techniques, wanted, certify, traces, progress);
+    return new Options(
+        engines, threads, timeout, seed, techniques, wanted, certify, traces, progress);
   }
 
   public Options withCertify(boolean wanted) {
-    return new Options(threads, timeout, seed, techniques, explain, wanted, traces, progress);
+    return new Options(
+        engines, threads, timeout, seed, techniques, explain, wanted, traces, progress);
   }
 
   public Options withTraces(int count) {
-    return new Options(threads, timeout, seed, techniques, explain, certify, count, progress);
+    return new Options(
+        engines, threads, timeout, seed, techniques, explain, certify, count, progress);
   }
 
   public Options withProgress(Job.Progress listener) {
-    return new Options(threads, timeout, seed, techniques, explain, certify, traces, listener);
+    return new Options(
+        engines, threads, timeout, seed, techniques, explain, certify, traces, listener);
   }
 }

@@ -25,7 +25,6 @@ import org.semiflow.net.coloured.ColouredNet;
 import org.semiflow.net.coloured.TooLargeException;
 import org.semiflow.verifier.check.RunChecker;
 import org.semiflow.verifier.coloured.Totals;
-import org.semiflow.verifier.engines.Techniques;
 import org.semiflow.verifier.portfolio.ColouredFront;
 import org.semiflow.verifier.portfolio.Portfolio;
 import org.semiflow.verifier.portfolio.Scheduler;
@@ -58,7 +57,7 @@ public final class Verification {
     deadline = options.timeout().map(timeout -> start + timeout.toNanos()).orElse(Scheduler.NEVER);
     scheduler =
         new Scheduler(options.threads(), options.threads() == 1 && options.timeout().isEmpty());
-    List<Engine> engines = new ArrayList<>(Techniques.engines());
+    List<Engine> engines = new ArrayList<>(options.engines());
     engines.removeIf(engine -> !options.techniques().test(engine.name()));
     portfolio =
         new Portfolio(

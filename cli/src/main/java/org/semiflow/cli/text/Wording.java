@@ -74,6 +74,8 @@ final class Wording {
   private String basis(Evidence evidence) {
     if (evidence instanceof Evidence.Linear linear) {
       return linear.certificate().explain(net);
+    } else if (evidence instanceof Evidence.Inductive inductive) {
+      return "by induction, with the lemma that never " + condition(inductive.excluded());
     } else if (evidence instanceof Evidence.Search search) {
       return "by a search of " + search.covered();
     } else if (evidence instanceof Evidence.Tree tree) {

@@ -31,6 +31,7 @@ final class Explainer {
 
   private final StateGraph graph;
   private final NodeTable nodes;
+  private final Settler settler;
   private final Effort effort;
   private final ShortestPaths paths;
   private long steps;
@@ -38,7 +39,13 @@ final class Explainer {
 
   private record Route(int[] prefix, int[] loop, boolean stops) {}
 
-  Explainer(StateGraph graph, NodeTable nodes, Effort effort) {
+  /** Finds the value of a node in a state that a walk has passed. */
+  interface Settler {
+    int value(Node node, int state);
+  }
+
+  Explainer(StateGraph graph, NodeTable nodes, Settler settler, Effort effort) {
+    this.settler = settler;
     this.graph = graph;
     this.nodes = nodes;
     this.effort = effort;
@@ -66,6 +73,11 @@ final class Explainer {
       basis = universal(formula, state, parts);
     } else if (steps > MAX_STEPS) {
       basis = Basis.SEARCH;
+    } else if (nodes.path(formula).walked.containsKey(state)) {
+      PathWalk.Found found = nodes.path(formula).walked.get(state);
+      boolean explained = along(formula, found, state, parts);
+      basis = !explained ? Basis.SEARCH : found.stops() ? Basis.PATH : Basis.RUN;
+      path = explained ? found.trace() : path;
     } else {
       Route route = route(nodes.path(formula), state);
       steps += 1L + route.prefix.length + route.loop.length;
@@ -153,6 +165,32 @@ final class Explainer {
     parts.sort(Comparator.comparingInt(Witness::step));
   }
 
+  /** Explains the operands along a walk, unless they are too many. */
+  private boolean along(Formula formula, PathWalk.Found found, int start, List<Witness> parts) {
+    PathClaim wanted = PathClaim.of(formula);
+    int[] fired = found.trace().steps();
+    int last = found.trace().loop().length > 0 ? fired.length - 1 : fired.length;
+    long[] marking = graph.marking(start);
+    for (int step = 0; step <= last; step++) {
+      boolean stops = found.stops() && step == last;
+      List<Literal> claims = stops ? wanted.stop() : wanted.keep();
+      if (!claims.stream().allMatch(claim -> claim.formula().isState())) {
+        int state = graph.state(marking);
+        Node operand = stops ? nodes.path(formula).stop() : nodes.path(formula).keep();
+        if ((step > MAX_STEPS && !stops) || settler.value(operand, state) != Values.TRUE) {
+          parts.clear();
+          return false;
+        }
+        add(claims, state, step, parts);
+      }
+      if (step < fired.length) {
+        graph.net().fire(marking, fired[step]);
+      }
+    }
+    steps += 1L + fired.length;
+    return true;
+  }
+
   private void add(List<Literal> claims, int state, int step, List<Witness> parts) {
     for (Literal claim : claims) {
       if (!claim.formula().isState()) {
@@ -167,7 +205,7 @@ final class Explainer {
       return new Route(paths.toEdge(from, state -> false, good, 1).orElseThrow(), NONE, true);
     }
     IntPredicate stops = state -> shows(node.stop(), state);
-    IntPredicate settled = state -> shows(node, state);
+    IntPredicate settled = state -> node.values.get(state) == Values.TRUE;
     IntPredicate keeps = state -> shows(node.keep(), state);
     if (node.kind == Node.Kind.EU) {
       int[] prefix =

@@ -66,7 +66,8 @@ public final class Labelling {
   /** Explains the verdict on the formula; finite paths are as short as they can be. */
   public Witness witness(Formula formula) {
     label(nodes.of(formula));
-    return new Explainer(graph, nodes, effort).explain(formula);
+    return new Explainer(graph, nodes, (node, state) -> node.peek(graph, state, effort), effort)
+        .explain(formula);
   }
 
   private boolean holdsIn(Node node, int state) {

@@ -30,6 +30,9 @@ import org.semiflow.statespace.StateGraph;
  * depth-first round with enough budget is linear in the graph times the formula.
  */
 public final class LocalChecker {
+  /** Budgets are counted in ticks of about so many units of effort. */
+  static final int UNITS_A_TICK = 16;
+
   private static final long FIRST_BUDGET = 1_000;
   private static final long LEAST_SHARE = 60;
 
@@ -67,9 +70,28 @@ public final class LocalChecker {
   private Tactic tactic = Tactic.DIVE;
   private int rounds;
   private int nesting;
+  private final Map<Node, PathWalk> walks = new HashMap<>();
+  private final long leastShare;
+  private boolean walking;
+  private boolean keepsPaths;
   private long clock;
+  private long unpaid;
+
+  /**
+   * A checker that tries walks before each search. The graph must be without reductions.
+   *
+   * @param keepsPaths whether a {@link #witness} will be asked for
+   */
+  public static LocalChecker walking(
+      StateGraph graph, Formula formula, boolean keepsPaths, long seed, Effort effort) {
+    LocalChecker checker = new LocalChecker(graph, formula, seed, effort);
+    checker.walking = true;
+    checker.keepsPaths = keepsPaths;
+    return checker;
+  }
 
   public LocalChecker(StateGraph graph, Formula formula, long seed, Effort effort) {
+    leastShare = LEAST_SHARE + graph.net().placeCount() / 8;
     this.graph = graph;
     this.formula = formula;
     this.effort = effort;
@@ -91,7 +113,8 @@ public final class LocalChecker {
   public Optional<Boolean> round() {
     Node root = nodes.of(formula);
     tactic = Tactic.values()[rounds % Tactic.values().length];
-    long budget = (long) Math.min(1e17, FIRST_BUDGET * Math.pow(2, rounds++ / 4.0));
+    long budget =
+        (long) Math.min(1e17, (FIRST_BUDGET + 4 * leastShare) * Math.pow(2, rounds++ / 4.0));
     successors.reshuffle(tactic.steady);
     distances.clear();
     nesting = 0;
@@ -105,7 +128,9 @@ public final class LocalChecker {
 
   /** Explains the verdict, once there is one. */
   public Witness witness() {
-    return new Explainer(graph, nodes, effort).explain(formula);
+    return new Explainer(
+            graph, nodes, (node, state) -> value(node, state, FIRST_BUDGET * leastShare), effort)
+        .explain(formula);
   }
 
   int peek(Node node, int state) {
@@ -118,10 +143,10 @@ public final class LocalChecker {
       case NOT -> Values.not(value(node.operands[0], state, budget));
       case AND -> conjunction(node, state, budget);
       case EX, EU, EW -> {
-        if (node.values.get(state) == FRESH) {
-          node.values.set(state, search(node, state, budget));
+        if (node.values.get(state) == FRESH && peek(node, state) == UNKNOWN) {
+          search(node, state, budget);
         }
-        yield node.values.get(state);
+        yield peek(node, state);
       }
     };
   }
@@ -141,19 +166,86 @@ public final class LocalChecker {
     return value;
   }
 
-  private int search(Node node, int state, long budget) {
+  private void search(Node node, int state, long budget) {
     long share =
-        budget <= LEAST_SHARE ? budget : (long) Math.pow((double) budget, 1 - tactic.thrift);
-    share = Math.max(share, LEAST_SHARE);
+        budget <= leastShare ? budget : (long) Math.pow((double) budget, 1 - tactic.thrift);
+    share = Math.max(share, leastShare);
+    long deadline = clock + budget;
     if (node.kind == Node.Kind.EX) {
-      return next(node.operands[0], state, clock + budget, share);
+      Node operand = node.operands[0];
+      node.values.set(
+          state,
+          walking
+              ? nextLazily(operand, state, deadline, share)
+              : next(operand, state, deadline, share));
+      return;
     }
     if (nesting == searches.size()) {
       searches.add(new PathSearch(this));
     }
     PathSearch search = searches.get(nesting++);
-    int value = search.run(node, state, clock + budget, share, tactic.bestFirst);
+    if (!walking || !walk(node, state, deadline, share)) {
+      node.values.set(state, search.run(node, state, deadline, share, tactic.bestFirst));
+    }
     nesting--;
+  }
+
+  /**
+   * Tries what the state itself shows, and then walks. Tells whether that leaves nothing to search.
+   */
+  private boolean walk(Node node, int state, long deadline, long share) {
+    long part = Math.max(1, Math.min(share, (deadline - clock) / 3));
+    int stop = value(node.stop(), state, part);
+    int keep = stop == TRUE ? FALSE : value(node.keep(), state, part);
+    if (keep != TRUE) {
+      node.values.set(state, keep == FALSE ? stop : UNKNOWN);
+      return true;
+    } else if (outlook.rulesOut(state, true, () -> node.canBe(true, outlook))) {
+      node.values.set(state, FALSE);
+      return true;
+    }
+    // Below the top, the answer that helps is often that there is no path, which takes a search.
+    long until = deadline - (deadline - clock) / (nesting == 1 ? 16 : 2);
+    Optional<PathWalk.Found> found =
+        walks
+            .computeIfAbsent(node, absent -> new PathWalk(this, node, random))
+            .run(state, until, Math.min(share, Math.max(leastShare, (until - clock) / 8)));
+    found.ifPresent(path -> node.walked.put(state, path));
+    if (found.isEmpty()
+        && clock + (long) graph.enabled(state).length * graph.stepCost() / UNITS_A_TICK
+            > deadline + leastShare) {
+      node.values.set(state, UNKNOWN);
+      return true;
+    }
+    return found.isPresent();
+  }
+
+  boolean keepsPaths() {
+    return keepsPaths;
+  }
+
+  /** Reports work outside the graph. */
+  void pay(long units) {
+    effort.spend(units);
+    unpaid += units;
+    clock += unpaid / UNITS_A_TICK;
+    unpaid %= UNITS_A_TICK;
+  }
+
+  /** Computes one successor at a time, as the first may do. */
+  private int nextLazily(Node operand, int state, long deadline, long share) {
+    int[] enabled = graph.enabled(state);
+    int offset = random.nextInt(enabled.length + 1);
+    int value = FALSE;
+    for (int i = 0; i < enabled.length && value != TRUE; i++) {
+      pay(graph.stepCost());
+      if (i > 0 && clock >= deadline) {
+        return UNKNOWN;
+      }
+      int target = graph.successor(state, enabled[(i + offset) % enabled.length]);
+      int found = value(operand, target, Math.max(1, Math.min(share, deadline - clock)));
+      value = found == FALSE ? value : found;
+    }
     return value;
   }
 
@@ -192,7 +284,10 @@ public final class LocalChecker {
   int expand(int state) {
     int known = graph.size();
     int end = graph.endEdge(state);
-    clock += graph.size() > known ? 6 : 1;
+    clock +=
+        graph.size() > known
+            ? 6 + (long) (end - graph.firstEdge(state)) * graph.stepCost() / UNITS_A_TICK
+            : 1;
     effort.spend(4 + 4L * (end - graph.firstEdge(state)));
     return end;
   }

@@ -1,8 +1,10 @@
 package org.semiflow.logic.ctl;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.search.Distance;
 import org.semiflow.logic.search.Outlook;
@@ -30,7 +32,12 @@ final class Node {
   final int weight;
 
   final Values values = new Values();
+
+  /** The states from which a walk has found a path. They are not among the values. */
+  final IntObjectHashMap<PathWalk.Found> walked = new IntObjectHashMap<>(0);
+
   private final Condition[] aims = new Condition[2];
+  private final Condition[] sure = new Condition[2];
   private @Nullable IntPredicate test;
 
   Node(Kind kind, Condition condition, Node... operands) {
@@ -70,7 +77,7 @@ final class Node {
       return value;
     }
     if (kind != Kind.ATOM) {
-      return Values.UNKNOWN;
+      return walked.notEmpty() && walked.containsKey(state) ? Values.TRUE : Values.UNKNOWN;
     }
     if (condition.isConstant()) {
       return Values.of(condition.isTrue());
@@ -101,6 +108,27 @@ final class Node {
         yield all;
       }
     };
+  }
+
+  /** A condition under which the formula has this value, whatever follows. */
+  Condition sure(boolean holds) {
+    int side = holds ? 1 : 0;
+    if (sure[side] == null) {
+      sure[side] =
+          switch (kind) {
+            case ATOM -> holds ? condition : condition.not();
+            case NOT -> operands[0].sure(!holds);
+            case EX -> Condition.of(false);
+            case EU, EW ->
+                holds ? stop().sure(true) : Condition.and(stop().sure(false), keep().sure(false));
+            case AND -> {
+              List<Condition> parts =
+                  Arrays.stream(operands).map(operand -> operand.sure(holds)).toList();
+              yield holds ? Condition.and(parts) : Condition.or(parts);
+            }
+          };
+    }
+    return sure[side];
   }
 
   /** A condition worth heading for, to find a state where the formula has this value. */

@@ -9,4 +9,7 @@ import java.math.BigInteger;
  * @param stored how many markings the search kept
  */
 public record Counts(
-    BigInteger states, BigInteger edges, BigInteger stored, long mostInPlace, long mostInMarking) {}
+    BigInteger states, BigInteger edges, BigInteger stored, long mostInPlace, long mostInMarking) {
+  /** Stands for edges that were not counted. */
+  public static final BigInteger UNKNOWN = BigInteger.valueOf(-1);
+}

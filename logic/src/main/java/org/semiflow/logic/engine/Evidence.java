@@ -3,6 +3,7 @@ package org.semiflow.logic.engine;
 import java.util.List;
 import java.util.Optional;
 import org.semiflow.logic.ctl.Witness;
+import org.semiflow.net.Condition;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
 import org.semiflow.net.coloured.ColouredNet;
@@ -28,6 +29,9 @@ public sealed interface Evidence {
 
   /** A linear proof that a target, or a dead marking, is unreachable. */
   record Linear(Certificate certificate) implements Evidence {}
+
+  /** Markings that no run enters, and a linear proof of that and of the target lying among them. */
+  record Inductive(Condition excluded, Certificate certificate) implements Evidence {}
 
   /** A search that finished, and what it covered. There is nothing to check but to search again. */
   record Search(String covered) implements Evidence {}

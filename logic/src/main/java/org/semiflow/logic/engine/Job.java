@@ -30,6 +30,11 @@ public record Job(
     return problem.net();
   }
 
+  /** The same job for some of the goals. */
+  public Job with(List<Goal> some) {
+    return new Job(problem, some, seed, explain, allowed, progress);
+  }
+
   /** The goals that are open just now. */
   public List<Goal> open() {
     List<Goal> open = new ArrayList<>(goals);

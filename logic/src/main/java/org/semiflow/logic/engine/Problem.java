@@ -20,6 +20,8 @@ public final class Problem {
   /** Firing counts that may lead to a goal. */
   public record Hint(Goal goal, Condition target, SparseVector firings) {}
 
+  private record Plain(Layout layout) {}
+
   private record Unbounded(Optional<Trace> pump) {}
 
   private static final long PUMP_EFFORT = 1_000_000;
@@ -60,6 +62,18 @@ public final class Problem {
   /** The tightest packing of markings, which is worth its cost for any but a short search. */
   public Layout layout(Effort effort) {
     return fact(Layout.class, meter -> Layout.of(net, bounds(meter), meter), effort);
+  }
+
+  /** That packing if some engine has found it, and else one that costs little. */
+  public Layout anyLayout(Effort effort) {
+    Function<Effort, Plain> plain =
+        meter -> {
+          Layout layout = Layout.of(net);
+          layout.compiled();
+          meter.spend(20 * net.arcCount());
+          return new Plain(layout);
+        };
+    return known(Layout.class).orElseGet(() -> fact(Plain.class, plain, effort).layout);
   }
 
   /** A pump, if a short search finds one. */

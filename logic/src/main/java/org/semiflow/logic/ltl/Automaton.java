@@ -3,6 +3,7 @@ package org.semiflow.logic.ltl;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -177,6 +178,14 @@ public final class Automaton implements Digraph {
   /** The automaton in the Hanoi Omega-Automata format, with the net's names in its atoms. */
   public String toHoa(Net net) {
     return new Hoa(net).write(this);
+  }
+
+  /** The conditions that labels test, by variable. Those that none tests are true. */
+  List<Condition> propositions() {
+    List<Condition> all =
+        new ArrayList<>(Collections.nCopies(labels.propositions(), Condition.of(true)));
+    labelNodes().forEach(node -> all.set(node.variable, node.proposition));
+    return all;
   }
 
   /** The inner nodes of all labels, each after its children. */

@@ -8,6 +8,7 @@ import org.semiflow.logic.search.SuccessorOrder;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.statespace.walk.Walker;
 
 /**
  * Hunts for an accepted run by random walks through the product (Grosu and Smolka 2005), steered
@@ -28,9 +29,12 @@ public final class LassoHunt {
   private final SplittableRandom random;
   private final Effort effort;
   private final Walker walker;
-  private final Valuation valuation;
+
   private final Compass compass;
-  private final IntStack transitions = new IntStack();
+
+  /** Before each step of the walk: the firings so far, and the state of the automaton. */
+  private final IntStack firings = new IntStack();
+
   private final IntStack modes = new IntStack();
   private final IntStack options = new IntStack();
   private final SuccessorOrder order;
@@ -46,14 +50,19 @@ public final class LassoHunt {
   private double locality;
   private double hesitation;
 
+  /** For how many steps a transition may fire many times in one, and how often it is to now. */
+  private int leaping;
+
+  private int times;
+  private int stutters;
+
   public LassoHunt(Net net, Automaton automaton, long seed, Effort effort) {
     this.net = net;
     this.automaton = automaton;
     this.effort = effort;
     random = new SplittableRandom(seed);
-    walker = new Walker(net, random, effort);
-    long[] marking = walker.marking;
-    valuation = new Valuation(automaton, condition -> state -> condition.holds(marking), effort);
+    walker = new Walker(net, automaton.propositions());
+    long[] marking = walker.marking();
     compass = new Compass(automaton, terms -> state -> terms.dot(marking), random, effort);
     order = new SuccessorOrder(random);
     lastPaid = new int[automaton.sets()];
@@ -72,33 +81,38 @@ public final class LassoHunt {
   public Optional<Counterexample> walk() {
     int length = restart();
     int mode = 0;
-    while (transitions.size() < length) {
-      effort.spend(12);
+    while (modes.size() < length && (walker.canMove() || walker.enabledCount() == 0)) {
+      effort.spend(12 + walker.takeWork());
       int before = remember(mode);
       if (before >= 0 && isAcceptingLoop(before, mode)) {
-        return Optional.of(new Counterexample(trace(before), false));
+        return Optional.of(new Counterexample(trace(firings.get(before)), false));
       }
       modes.push(mode);
+      firings.push(walker.steps());
       int transition = NONE;
       int edge = -1;
       listOptions(mode);
       while (transition == NONE && !options.isEmpty()) {
         edge = options.pop();
         if (automaton.isUniversal(automaton.target(edge))) {
-          return Optional.of(new Counterexample(trace(transitions.size()), true));
+          return Optional.of(new Counterexample(trace(walker.steps()), true));
         }
-        transition = choose(automaton.target(edge));
+        transition =
+            choose(
+                automaton.target(edge), automaton.target(edge) == mode && modes.size() <= leaping);
       }
-      if (transition == NONE || (transition == Product.STUTTER && isStuck())) {
+      // A dead marking need not be read more often than the automaton can make use of.
+      if (transition == NONE
+          || (transition == Product.STUTTER
+              && ++stutters > 4 * automaton.size() * lastPaid.length)) {
         break;
       }
       if (transition != Product.STUTTER) {
-        walker.fire(transition);
+        walker.fire(transition, times);
       }
-      transitions.push(transition);
       for (int set = 0; set < lastPaid.length; set++) {
         if ((automaton.edge(edge).debts() & (1L << set)) == 0) {
-          lastPaid[set] = transitions.size();
+          lastPaid[set] = modes.size();
         }
       }
       mode = automaton.target(edge);
@@ -108,11 +122,17 @@ public final class LassoHunt {
 
   /** Draws the policy of the next walk, and gives its length. */
   private int restart() {
-    int log = Math.min(MOST_LENGTH_LOG, LEAST_LENGTH_LOG + Long.numberOfTrailingZeros(++walks));
+    // A restart costs a pass over the net, which a shorter walk would not repay.
+    int least =
+        Math.max(LEAST_LENGTH_LOG, 26 - Integer.numberOfLeadingZeros(net.transitionCount()));
+    int log = Math.min(MOST_LENGTH_LOG, least + Long.numberOfTrailingZeros(++walks));
     seen = new long[2 << log];
     effort.spend(20 + seen.length / 16);
     walker.restart();
-    transitions.truncate(0);
+    firings.truncate(0);
+    stutters = 0;
+    leaping =
+        random.nextInt(3) == 0 ? 0 : random.nextBoolean() ? 1 << log : 1 << random.nextInt(log);
     modes.truncate(0);
     Arrays.fill(lastPaid, 0);
     if (walks % 64 == 0) {
@@ -125,12 +145,6 @@ public final class LassoHunt {
     return 1 << log;
   }
 
-  /** Whether the walk has stayed in a dead marking for longer than the automaton can need. */
-  private boolean isStuck() {
-    int earlier = transitions.size() - 4 * automaton.size() * lastPaid.length;
-    return earlier >= 0 && transitions.get(earlier) == Product.STUTTER;
-  }
-
   /** The step at which the walk first seemed to be where it is now, or -1. */
   private int remember(int mode) {
     long mixed = (walker.hash() + mode * 0x632BE59BD9B4E019L) * 0x9E3779B97F4A7C15L;
@@ -140,7 +154,7 @@ public final class LassoHunt {
         return (int) seen[slot] - 1;
       }
     }
-    seen[slot] = (mixed >>> 32 << 32) | (transitions.size() + 1);
+    seen[slot] = (mixed >>> 32 << 32) | (modes.size() + 1);
     return -1;
   }
 
@@ -151,30 +165,23 @@ public final class LassoHunt {
         return false;
       }
     }
-    effort.spend(5L * start);
+    effort.spend(5L * firings.get(start));
     return modes.get(start) == mode
-        && Arrays.equals(Trace.of(fired(0, start)).replay(net).orElseThrow(), walker.marking);
+        && Arrays.equals(
+            Trace.of(walker.run(0, firings.get(start))).replay(net).orElseThrow(),
+            walker.marking());
   }
 
   private Trace trace(int loopStart) {
-    return new Trace(fired(0, loopStart), fired(loopStart, transitions.size()));
-  }
-
-  private int[] fired(int from, int to) {
-    int end = to;
-    while (end > from && transitions.get(end - 1) == Product.STUTTER) {
-      end--;
-    }
-    return Arrays.copyOf(transitions.from(from), end - from);
+    return new Trace(walker.run(0, loopStart), walker.run(loopStart, walker.steps()));
   }
 
   /** Stacks the edges that the marking allows. Hesitating puts off the jump towards acceptance. */
   private void listOptions(int mode) {
     boolean hesitates = !compass.isAccepting(mode) && random.nextDouble() < hesitation;
     boolean blind = random.nextInt(16) == 0 && hesitation > 0 && !compass.isAccepting(mode);
-    valuation.forget();
     for (int e = automaton.firstEdge(mode); e < automaton.endEdge(mode); e++) {
-      if (valuation.holds(automaton.edge(e).label(), 0)) {
+      if (allows(e)) {
         boolean first = automaton.isUniversal(automaton.target(e));
         boolean second = blind || (hesitates && automaton.target(e) == mode);
         order.offer(e, first ? 0 : second ? 1 : 2 + compass.rank(e), e);
@@ -185,8 +192,8 @@ public final class LassoHunt {
   }
 
   /** The best of a few firings after which the automaton can go on from this state. */
-  private int choose(int mode) {
-    int count = walker.countEnabled();
+  private int choose(int mode, boolean mayLeap) {
+    int count = walker.enabledCount();
     if (count == 0) {
       return canGoOn(mode) ? Product.STUTTER : NONE;
     }
@@ -198,25 +205,38 @@ public final class LassoHunt {
     int wanted = samples;
     for (int i = 0; i < Math.min(count, PATIENCE) && wanted > 0 && least > 0; i++) {
       int transition = walker.enabled(Math.floorMod(offset - i * stride, count));
-      walker.tryOut(transition);
+      int leap = mayLeap ? walker.leap(transition, 1 << random.nextInt(8, 22)) : 1;
+      walker.tryOut(transition, leap);
+      if (leap > 1 && !canGoOn(mode)) {
+        walker.takeBack(transition, 1);
+        leap--;
+      }
       if (canGoOn(mode)) {
         wanted--;
         int distance = samples == 1 ? 0 : compass.distance(mode, 0);
         best = distance < least ? transition : best;
+        times = distance < least ? leap : times;
         least = Math.min(least, distance);
       }
-      walker.undo(transition);
+      walker.takeBack(transition, leap);
     }
     return best;
   }
 
   private boolean canGoOn(int mode) {
-    valuation.forget();
     for (int e = automaton.firstEdge(mode); e < automaton.endEdge(mode); e++) {
-      if (valuation.holds(automaton.edge(e).label(), 0)) {
+      if (allows(e)) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean allows(int edge) {
+    Label node = automaton.edge(edge).label();
+    while (!node.isConstant()) {
+      node = walker.holds(node.variable) ? node.high : node.low;
+    }
+    return node == Label.TRUE;
   }
 }

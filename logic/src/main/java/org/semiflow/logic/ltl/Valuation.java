@@ -26,11 +26,6 @@ final class Valuation {
     costs = new int[count];
     testedIn = new int[count];
     values = new boolean[count];
-    forget();
-  }
-
-  /** For a caller whose state has changed under the same number. */
-  void forget() {
     Arrays.fill(testedIn, -1);
   }
 

@@ -3,6 +3,8 @@ package org.semiflow.statespace.packed;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.structural.PlaceBounds;
@@ -22,8 +24,15 @@ public final class Layout {
   private final int[] shift;
   private final int[] fieldOf;
   private final int[] code;
+  private final int[] fieldAtBit;
+
+  /** The marking whose words are all zero. */
+  private final long[] blank;
+
   private final int keyWords;
   private final int words;
+  private volatile @Nullable PackedNet compiled;
+  private volatile @Nullable Layout doubled;
 
   Layout(Net net, List<Field> plan) {
     this.net = net;
@@ -35,10 +44,15 @@ public final class Layout {
     fieldOf = new int[net.placeCount()];
     code = new int[net.placeCount()];
     Arrays.fill(fieldOf, -1);
+    fieldAtBit = new int[Long.SIZE * words];
+    blank = net.initialMarking();
     for (int f = 0; f < fields.length; f++) {
+      int first = Long.SIZE * word[f] + shift[f];
+      Arrays.fill(fieldAtBit, first, first + fields[f].width(), f);
       int next = fields[f].firstCode();
       for (int place : fields[f].places()) {
         fieldOf[place] = f;
+        blank[place] = fields[f].isUnit() && next == 0 ? 1 : 0;
         code[place] = next++;
       }
     }
@@ -77,6 +91,16 @@ public final class Layout {
     return net;
   }
 
+  /** The net compiled for this layout, which all searches share. */
+  public PackedNet compiled() {
+    PackedNet known = compiled;
+    if (known == null) {
+      known = new PackedNet(this);
+      compiled = known;
+    }
+    return known;
+  }
+
   public int words() {
     return words;
   }
@@ -102,9 +126,26 @@ public final class Layout {
   }
 
   public void unpack(long[] packed, int at, long[] marking) {
-    for (int place = 0; place < marking.length; place++) {
-      marking[place] = tokens(packed, at, place);
+    System.arraycopy(blank, 0, marking, 0, blank.length);
+    for (int w = 0; w < words; w++) {
+      for (long bits = packed[at + w]; bits != 0; ) {
+        int f = fieldAt(w, Long.numberOfTrailingZeros(bits));
+        Field field = fields[f];
+        long value = (bits & mask(f)) >>> shift[f];
+        if (field.isUnit()) {
+          marking[field.places()[0]] = 0;
+          marking[field.places()[(int) value - field.firstCode()]] = 1;
+        } else {
+          marking[field.places()[0]] = value;
+        }
+        bits &= ~mask(f);
+      }
     }
+  }
+
+  /** The field that has this bit. */
+  int fieldAt(int word, int bit) {
+    return fieldAtBit[Long.SIZE * word + bit];
   }
 
   /**
@@ -114,12 +155,15 @@ public final class Layout {
    */
   public void pack(long[] marking, long[] packed, int at) {
     Arrays.fill(packed, at, at + words, 0);
-    for (int f = 0; f < fields.length; f++) {
-      long value = encode(f, marking);
-      if (value < 0) {
-        throw new Overflow(marking);
+    for (int place = 0; place < marking.length; place++) {
+      int f = marking[place] == 0 ? -1 : fieldOf[place];
+      if (f >= 0) {
+        boolean unit = fields[f].isUnit();
+        if (marking[place] > (unit ? 1 : fields[f].maximum()) || value(packed, at, f) != 0) {
+          throw new Overflow(marking);
+        }
+        packed[at + word[f]] |= (unit ? code[place] : marking[place]) << shift[f];
       }
-      packed[at + word[f]] |= value << shift[f];
     }
   }
 
@@ -165,6 +209,23 @@ public final class Layout {
       }
     }
     return LayoutPlanner.roomiest(net, plan);
+  }
+
+  /** The layout with all counters twice as wide, if that fits the marking. Searches share it. */
+  public Optional<Layout> doubled(long[] marking) {
+    Layout wide = doubled;
+    if (wide == null) {
+      wide =
+          new Layout(
+              net, Arrays.stream(fields).map(field -> field.withWidth(2 * field.width())).toList());
+      doubled = wide;
+    }
+    for (int f = 0; f < fields.length; f++) {
+      if (wide.encode(f, marking) < 0) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(wide);
   }
 
   /** Whether keys are the same bits in both layouts. */

@@ -25,7 +25,8 @@ public final class PackedNet implements Successors {
   private final BitSet possible;
   private final long[][] tests;
   private final long[][] writes;
-  private Guards guards;
+  private volatile Guards guards;
+  private boolean tuned;
 
   public PackedNet(Layout layout) {
     this.layout = layout;
@@ -119,9 +120,12 @@ public final class PackedNet implements Successors {
     return layout;
   }
 
-  /** Builds the tables that repay a long search. Call it while no other thread uses the net. */
-  public void tune() {
-    guards = GuardTables.of(layout, possible).orElse(guards);
+  /** Builds the tables that repay a long search. */
+  public synchronized void tune() {
+    if (!tuned) {
+      guards = GuardTables.of(layout, possible).orElse(guards);
+      tuned = true;
+    }
   }
 
   /** Whether a packed marking meets a transition's needs and limits. */

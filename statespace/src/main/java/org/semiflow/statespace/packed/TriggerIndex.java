@@ -1,6 +1,5 @@
 package org.semiflow.statespace.packed;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
@@ -17,13 +16,12 @@ final class TriggerIndex implements Guards {
   private final int[][] triggered;
 
   private final long[] triggerBits;
-  private final int[] fieldAtBit;
 
   TriggerIndex(Layout layout, long[][] tests, BitSet possible) {
     this.layout = layout;
     this.tests = tests;
     triggerBits = new long[layout.words()];
-    fieldAtBit = new int[Long.SIZE * layout.words()];
+
     SparseVector[] triggers = new SparseVector[tests.length];
     for (int t = 0; t < tests.length; t++) {
       triggers[t] = possible.get(t) ? SparseVector.of(trigger(t), 1) : SparseVector.ZERO;
@@ -35,9 +33,8 @@ final class TriggerIndex implements Guards {
       triggered[place] = byPlace[place].support();
       if (place < places && triggered[place].length > 0) {
         int f = layout.fieldOf(place);
-        int first = Long.SIZE * layout.word(f) + layout.shift(f);
+
         triggerBits[layout.word(f)] |= layout.mask(f);
-        Arrays.fill(fieldAtBit, first, first + layout.field(f).width(), f);
       }
     }
   }
@@ -64,7 +61,7 @@ final class TriggerIndex implements Guards {
     for (int w = 0; w < triggerBits.length; w++) {
       long marked = packed[at + w] & triggerBits[w];
       while (marked != 0) {
-        int f = fieldAtBit[Long.SIZE * w + Long.numberOfTrailingZeros(marked)];
+        int f = layout.fieldAt(w, Long.numberOfTrailingZeros(marked));
         Field field = layout.field(f);
         int member = field.isUnit() ? (int) layout.value(packed, at, f) - field.firstCode() : 0;
         count = collect(triggered[field.places()[member]], packed, at, into, count);

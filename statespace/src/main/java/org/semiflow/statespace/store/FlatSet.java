@@ -73,7 +73,7 @@ final class FlatSet implements MarkingSet {
       int kept = 0;
       for (int i = 0; i < count; i++) {
         long key = batch[i * stride] | Long.MIN_VALUE;
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> -RECENT_LOG);
+        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> -RECENT_LOG);
         long difference = cache[slot] ^ key;
         cache[slot] = key;
         doubtful[kept] = i;

@@ -1,6 +1,7 @@
 package org.semiflow.statespace.symbolic;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,9 @@ import org.semiflow.structural.PlaceInvariant;
 final class Orders {
   private static final long INVARIANT_EFFORT = 10_000_000;
   private static final int MOST_RANKED = 3_000;
+
+  /** In a larger graph, only the most promising order is worth sifting. */
+  private static final int SMALL_PINS = 1_500;
 
   /** A family and a rank in it for each turn. Odd ranks are the even ones upside down. */
   private static final int[][] TURNS = {
@@ -80,15 +84,20 @@ final class Orders {
       Hypergraph guide = kind == 1 ? variables.graph(flows(effort), effort) : graph;
       List<PlaceInvariant> ranks =
           kind == 1 && variables.size() <= MOST_RANKED ? flows(effort) : List.of();
+      List<Sifting> siftings = new ArrayList<>();
       for (int[] start :
           List.of(
               variables.asGiven(),
               Sloan.order(graph, 2, 1, effort),
               Sloan.order(guide, 1, 16, effort),
               Sloan.order(guide, 16, 1, effort))) {
-        Sifting sifting = new Sifting(graph, ranks, guide.force(start, effort), effort);
-        int[] order = sifting.improve();
-        ranked.putIfAbsent(sifting.cost(), order);
+        siftings.add(new Sifting(graph, ranks, guide.force(start, effort), effort));
+      }
+      siftings.sort(Comparator.comparingDouble(Sifting::cost));
+      for (int i = 0; i < siftings.size(); i++) {
+        int[] order =
+            siftings.get(i).improve(i == 0 || graph.pins < SMALL_PINS ? Sifting.ROUNDS : 0);
+        ranked.putIfAbsent(siftings.get(i).cost(), order);
       }
     }
     return new Family(variables, graph, new ArrayList<>(ranked.values()));

@@ -11,8 +11,8 @@ import org.semiflow.structural.PlaceInvariant;
  * invariant that does: its partial sum must be remembered there (Amparore et al. 2019).
  */
 final class Sifting {
-  private static final int ROUNDS = 12;
-  private static final long WORK_A_ROUND = 1_500_000;
+  static final int ROUNDS = 12;
+  private static final long WORK_A_ROUND = 600_000;
   private static final double GROWTH = 1.3;
   private static final int STEEPEST = 60;
 
@@ -77,10 +77,10 @@ final class Sifting {
     return (1 + cuts[at]) * factors[ranks[at]];
   }
 
-  int[] improve() {
+  int[] improve(int rounds) {
     long window = Math.max(4, Math.min(order.length, WORK_A_ROUND / (8 * graph.pins + 1)));
     double cost = cost();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
       for (int v : order.clone()) {
         effort.spend(window * (4 + graph.incident[v].length + graph.pins / order.length));
         settle(v, (int) window);

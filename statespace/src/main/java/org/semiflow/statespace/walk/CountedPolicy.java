@@ -18,6 +18,7 @@ final class CountedPolicy implements Policy {
   private int plannedCount;
   private int randomSteps;
   private int plans;
+  private boolean straying;
 
   /** {@code left} is scratch space for each transition. */
   CountedPolicy(
@@ -53,12 +54,20 @@ final class CountedPolicy implements Policy {
       // Greedy plans can go round in circles, so stray more and more.
       randomSteps = t < 0 || random.nextInt(4) == 0 ? 1 + random.nextInt(1 + ++plans) : 0;
     }
-    if (t < 0) {
+    straying = t < 0;
+    if (straying) {
       randomSteps--;
       return walker.enabled(random.nextInt(walker.enabledCount()));
     }
     left[t]--;
     return t;
+  }
+
+  @Override
+  public int take(int transition, int most) {
+    int more = straying ? 0 : (int) Math.min(most - 1, left[transition]);
+    left[transition] -= more;
+    return straying ? most : 1 + more;
   }
 
   private int next(Walker walker) {

@@ -110,8 +110,8 @@ final class Gradient implements IntToLongFunction {
   }
 
   private long excess(int atom) {
-    if (scoredAt != walker.length()) {
-      scoredAt = walker.length();
+    if (scoredAt != walker.moves()) {
+      scoredAt = walker.moves();
       Arrays.fill(excess, Long.MIN_VALUE);
     }
     if (excess[atom] == Long.MIN_VALUE) {

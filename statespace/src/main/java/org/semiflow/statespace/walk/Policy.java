@@ -8,6 +8,11 @@ interface Policy {
   /** One of the enabled transitions, of which there is at least one. */
   int choose(Walker walker);
 
+  /** How often, from 1 up to {@code most}, the transition that was just chosen fires. */
+  default int take(int transition, int most) {
+    return most;
+  }
+
   /** The best of a few enabled transitions drawn at random, or of all if there are no more. */
   static Policy tournament(SplittableRandom random, int entrants, IntToLongFunction score) {
     return walker -> {

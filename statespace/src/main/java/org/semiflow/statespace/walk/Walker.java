@@ -1,26 +1,37 @@
 package org.semiflow.statespace.walk;
 
 import java.util.Arrays;
+import java.util.List;
+import org.semiflow.net.Condition;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
 
 /**
- * One run of a net, with its enabled set kept up to date: a step costs the arcs around the places
- * it changes. Sound for every feature.
+ * One run of a net, with its enabled set, its hash and some conditions kept up to date. A move
+ * fires one transition any number of times, and costs the arcs around the places it changes. Sound
+ * for every feature.
  */
-final class Walker {
+public final class Walker {
+  /** The most firings in one run. */
+  private static final int LONGEST = 1 << 24;
+
+  /** What a run may have at first. Longer ones are dear to report, so work has to earn them. */
+  private static final int FIRST_ALLOWANCE = 1 << 16;
+
   final Net net;
   final long[] marking;
 
-  /** The step at which each transition last got concession. */
+  /** The move at which each transition last got concession. */
   final int[] since;
 
-  /** How often each transition has fired in any run. */
+  /** In how many moves each transition has fired, in any run. */
   final long[] firings;
 
   /** Units of effort that have not been reported yet. */
   long work;
+
+  Watch watch;
 
   private final long[] initial;
   private final long[] highestGuard;
@@ -31,10 +42,20 @@ final class Walker {
   private final int[] urgent;
   private int concededCount;
   private int enabledCount;
-  private int[] run = new int[256];
-  private int length;
+  private long hash;
+  private long allowance = FIRST_ALLOWANCE;
 
-  Walker(Net net) {
+  /** For each move, its transition and the firings up to its end. */
+  private int[] run = new int[256];
+
+  private int moves;
+  private int steps;
+
+  /** What the places held that a trial has reset. */
+  private long[] saved = new long[0];
+
+  /** A walker in the initial marking. */
+  public Walker(Net net, List<Condition> watched) {
     this.net = net;
     initial = net.initialMarking();
     marking = net.initialMarking();
@@ -51,6 +72,9 @@ final class Walker {
       countUnmet(t, net.needs(t), false);
       countUnmet(t, net.limits(t), true);
     }
+    watch = new Watch(net, watched, List.of());
+    work += net.arcCount();
+    restart();
   }
 
   private void countUnmet(int t, SparseVector guards, boolean limits) {
@@ -61,10 +85,13 @@ final class Walker {
     }
   }
 
-  void restart() {
+  /** Begins a new run in the initial marking. */
+  public void restart() {
     System.arraycopy(initial, 0, marking, 0, initial.length);
     System.arraycopy(initiallyUnmet, 0, unmet, 0, unmet.length);
-    length = 0;
+    moves = 0;
+    steps = 0;
+    hash = 0;
     concededCount = 0;
     for (int t = 0; t < unmet.length; t++) {
       if (unmet[t] == 0) {
@@ -72,15 +99,46 @@ final class Walker {
       }
     }
     applyPriorities();
-    work += 20 + (initial.length + unmet.length) / 8;
+    work += 20 + (initial.length + unmet.length) / 8 + watch.restart();
   }
 
-  int enabledCount() {
+  /** Begins a new run in any marking. */
+  public void restart(long[] start) {
+    moves = 0;
+    steps = 0;
+    for (int place = 0; place < start.length; place++) {
+      if (marking[place] != start[place]) {
+        add(place, start[place] - marking[place]);
+      }
+    }
+    for (int i = 0; i < concededCount; i++) {
+      since[conceded[i]] = 0;
+    }
+    applyPriorities();
+    work += 10 + (start.length + concededCount) / 16;
+  }
+
+  /** The current marking, which the caller must not change. */
+  public long[] marking() {
+    return marking;
+  }
+
+  /** Whether the watched condition with this index holds now. */
+  public boolean holds(int condition) {
+    return watch.holds(condition);
+  }
+
+  /** Equal markings have equal hashes. */
+  public long hash() {
+    return hash;
+  }
+
+  public int enabledCount() {
     return enabledCount;
   }
 
-  /** The enabled transitions, in no particular order. */
-  int enabled(int index) {
+  /** The enabled transitions, roughly in the order they became so. */
+  public int enabled(int index) {
     return urgent[index];
   }
 
@@ -88,47 +146,141 @@ final class Walker {
     return unmet[t] == 0 && net.priority(t) == net.priority(urgent[0]);
   }
 
-  int length() {
-    return length;
+  public int moves() {
+    return moves;
+  }
+
+  /** The firings of this run. */
+  public int steps() {
+    return steps;
+  }
+
+  /** Whether the run can go on: something is enabled, and it is not too long to be kept. */
+  public boolean canMove() {
+    return enabledCount > 0 && steps < allowance;
   }
 
   /** The transition fired last, or -1. */
   int last() {
-    return length == 0 ? -1 : run[length - 1];
+    return moves == 0 ? -1 : run[2 * moves - 2];
   }
 
-  int[] run(int steps) {
-    return Arrays.copyOf(run, steps);
-  }
-
-  void fire(int t, Watch watch) {
-    if (length == run.length) {
-      run = Arrays.copyOf(run, 2 * length);
+  /** A stretch of the run's firings. */
+  public int[] run(int from, int to) {
+    int[] fired = new int[to - from];
+    for (int move = 0, at = from; at < to; move++) {
+      for (int end = Math.min(to, run[2 * move + 1]); at < end; at++) {
+        fired[at - from] = run[2 * move];
+      }
     }
-    run[length++] = t;
+    work += (to - from) / 8;
+    return fired;
+  }
+
+  /** Hands over the work done since the last call. */
+  public long takeWork() {
+    long done = work;
+    work = 0;
+    allowance = Math.min(LONGEST, allowance + done / 2);
+    return done;
+  }
+
+  /**
+   * How often an enabled transition can fire in a row, up to {@code most}, so that no watched
+   * inequality changes its value before the last firing.
+   */
+  public int leap(int t, int most) {
+    SparseVector effect = net.effect(t);
+    if (urgent != conceded || effect.isZero() || !net.resets(t).isZero()) {
+      return 1;
+    }
+    long times = Math.min(most, allowance - steps);
+    for (int i = 0; i < effect.size() && times > 1; i++) {
+      int place = effect.index(i);
+      long change = effect.value(i);
+      if (change < 0) {
+        times =
+            marking[place] / 2 < -change
+                ? 1
+                : Math.min(times, (marking[place] - net.needs(t).get(place)) / -change + 1);
+      } else if (net.limits(t).get(place) > 0) {
+        times = Math.min(times, (net.limits(t).get(place) - 1 - marking[place]) / change + 1);
+      }
+    }
+    if (times > 1) {
+      work += 4L * effect.size();
+      times = watch.steady(effect, times);
+    }
+    return (int) times;
+  }
+
+  /** Fires an enabled transition once, or as often as {@link #leap} allows. */
+  public void fire(int t, int times) {
+    if (2 * moves == run.length) {
+      run = Arrays.copyOf(run, 4 * moves);
+    }
+    steps += times;
+    run[2 * moves] = t;
+    run[2 * moves++ + 1] = steps;
     firings[t]++;
     SparseVector resets = net.resets(t);
     for (int i = 0; i < resets.size(); i++) {
-      add(resets.index(i), -marking[resets.index(i)], watch);
+      add(resets.index(i), -marking[resets.index(i)]);
     }
     SparseVector effect = net.effect(t);
     for (int i = 0; i < effect.size(); i++) {
-      add(effect.index(i), effect.value(i), watch);
+      add(effect.index(i), Math.multiplyExact(effect.value(i), times));
     }
     applyPriorities();
   }
 
-  private void add(int place, long tokens, Watch watch) {
-    long before = marking[place];
-    long after = Math.addExact(before, tokens);
-    marking[place] = after;
+  /** Fires on the marking and the conditions alone, for a look. {@link #takeBack} must follow. */
+  public void tryOut(int t, int times) {
+    SparseVector resets = net.resets(t);
+    if (saved.length < resets.size()) {
+      saved = new long[resets.size()];
+    }
+    for (int i = 0; i < resets.size(); i++) {
+      saved[i] = marking[resets.index(i)];
+      shift(resets.index(i), -saved[i]);
+    }
+    SparseVector effect = net.effect(t);
+    for (int i = 0; i < effect.size(); i++) {
+      shift(effect.index(i), Math.multiplyExact(effect.value(i), times));
+    }
+  }
+
+  public void takeBack(int t, int times) {
+    SparseVector effect = net.effect(t);
+    for (int i = 0; i < effect.size(); i++) {
+      shift(effect.index(i), -effect.value(i) * times);
+    }
+    SparseVector resets = net.resets(t);
+    for (int i = 0; i < resets.size(); i++) {
+      shift(resets.index(i), saved[i]);
+    }
+  }
+
+  private void shift(int place, long tokens) {
+    marking[place] = Math.addExact(marking[place], tokens);
     work += 1 + watch.add(place, tokens) / 2;
-    long low = Math.min(before, after);
+  }
+
+  private void add(int place, long tokens) {
+    long before = marking[place];
+    shift(place, tokens);
+    hash += tokens * scramble(place + 1);
+    long low = Math.min(before, before + tokens);
     if (low < highestGuard[place]) {
-      long high = Math.max(before, after);
+      long high = Math.max(before, before + tokens);
       cross(net.needsAt(place), low, high, tokens > 0 ? -1 : 1);
       cross(net.limitsAt(place), low, high, tokens > 0 ? 1 : -1);
     }
+  }
+
+  static long scramble(long value) {
+    long mixed = value * 0x9E3779B97F4A7C15L;
+    return (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
   }
 
   /** Updates the transitions whose guard on a place lies above {@code low}, up to {@code high}. */
@@ -151,7 +303,7 @@ final class Walker {
   }
 
   private void concede(int t) {
-    since[t] = length;
+    since[t] = moves;
     position[t] = concededCount;
     conceded[concededCount++] = t;
   }

@@ -1,5 +1,6 @@
 package org.semiflow.statespace.walk;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,10 @@ import org.semiflow.net.Trace;
  */
 public final class Walks {
   private static final int LONGEST_LOG = 24;
+  private static final int MOST_RECALLED = 1 << 16;
+  private static final int MOST_ARCHIVED = 64;
+  private static final int LONGEST_ARCHIVED = 1 << 18;
+  private static final int[] NO_STEPS = {};
   private static final int SHORTEST_LOG = 6;
 
   /**
@@ -32,42 +37,35 @@ public final class Walks {
   public record Finds(
       Trace trace, Map<Integer, Integer> met, Map<Integer, Integer> raised, boolean dead) {}
 
-  private enum Style {
-    UNIFORM,
-    FAVOURITES,
-    RAREST,
-    NEWEST,
-    OLDEST,
-    GRADIENT,
-    PLANNED
-  }
-
   private final Net net;
-  private final SplittableRandom random;
+
   private final Walker walker;
-  private final RelaxedPlan plan;
-  private final long[] scratch;
-  private final Style[] styles = Style.values();
-  private final double[] styleCost = new double[styles.length];
-  private final int[] styleWins = new int[styles.length];
+  private final Steering steering;
   private final double[] lengthCost = new double[LONGEST_LOG - SHORTEST_LOG + 1];
-  private Watch watch;
+
   private Condition wantedDead = Condition.of(false);
   private long[] peaks = new long[0];
   private long total;
 
+  /** Runs that ended in something new, from near whose ends later ones set out. */
+  private final List<int[]> archive = new ArrayList<>();
+
+  private final SplittableRandom random;
+
+  /** The firings before the walker's own run. */
+  private int[] lead = NO_STEPS;
+
   public Walks(Net net, long seed) {
     this.net = net;
+    walker = new Walker(net, List.of());
     random = new SplittableRandom(seed);
-    walker = new Walker(net);
-    plan = new RelaxedPlan(net, random);
-    scratch = new long[net.transitionCount()];
-    watch = new Watch(net, List.of(), List.of());
+    steering = new Steering(walker, random);
   }
 
   /** Says what to look for from now on: conditions, peaks of sums, and which dead markings. */
   public void watch(List<Condition> conditions, List<SparseVector> sums, Condition dead) {
-    watch = new Watch(net, conditions, sums);
+    walker.watch = new Watch(net, conditions, sums);
+    walker.restart();
     wantedDead = dead;
     peaks = new long[sums.size()];
     Arrays.fill(peaks, Long.MIN_VALUE);
@@ -78,25 +76,24 @@ public final class Walks {
     return peaks[sum];
   }
 
-  /** The whole of the last run. */
+  /** The last run, or the start of a long one. */
   public int[] lastRun() {
-    return walker.run(walker.length());
+    return firstSteps(lead.length + Math.min(MOST_RECALLED, walker.steps()));
   }
 
   /** One run. Guided policies steer for the focus. */
   public Finds walk(Supplier<Condition> focus, Effort effort) {
-    int style = cheapest(styleCost, styleCost.length);
     int scale =
-        cheapest(
+        Steering.cheapest(
             lengthCost, Long.SIZE - Long.numberOfLeadingZeros(1 + (total >> (SHORTEST_LOG + 4))));
     long before = effort.spent();
-    int length = 1 << (SHORTEST_LOG + scale);
-    Finds finds = run(policy(styles[style], focus), length, effort);
+    restart();
+    steering.begin(focus);
+    Finds finds = run(1 << (SHORTEST_LOG + scale), effort);
     long work = effort.spent() - before;
     total += work;
     lengthCost[scale] += (double) work;
-    styleWins[style] += finds.trace.prefix().length > 0 ? 1 : 0;
-    styleCost[style] += (double) work / Math.sqrt(1 + Math.min(8, styleWins[style]));
+    steering.end(work, finds.trace.prefix().length > 0);
     return finds;
   }
 
@@ -106,78 +103,93 @@ public final class Walks {
     for (int i = 0; i < firings.size(); i++) {
       steps += 1.25 * (double) firings.value(i);
     }
-    Policy policy = new CountedPolicy(firings, at -> plan.toward(focus, at), scratch, random);
-    return run(policy, (int) Math.min(steps, 1 << LONGEST_LOG), effort);
-  }
-
-  private static int cheapest(double[] costs, int among) {
-    int best = 0;
-    for (int i = 1; i < Math.min(among, costs.length); i++) {
-      best = costs[i] < costs[best] ? i : best;
-    }
-    return best;
-  }
-
-  private Policy policy(Style style, Supplier<Condition> focus) {
-    int entrants = 2 << random.nextInt(6);
-    long salt = random.nextLong();
-    Policy policy =
-        switch (style) {
-          case UNIFORM -> Policy.tournament(random, 1, t -> 0);
-          case FAVOURITES -> Policy.tournament(random, entrants, t -> scramble(t + salt));
-          case RAREST -> Policy.tournament(random, entrants, t -> -walker.firings[t]);
-          case NEWEST -> Policy.tournament(random, entrants, t -> walker.since[t]);
-          case OLDEST -> Policy.tournament(random, entrants, t -> -walker.since[t]);
-          case GRADIENT ->
-              Policy.tournament(random, 4 * entrants, new Gradient(focus.get(), walker, random));
-          case PLANNED -> {
-            Condition goal = focus.get();
-            yield new CountedPolicy(
-                SparseVector.ZERO, at -> plan.toward(goal, at), scratch, random);
-          }
-        };
-    return style != Style.PLANNED && random.nextInt(3) == 0
-        ? policy.repeating(random, 2 << random.nextInt(20))
-        : policy;
-  }
-
-  private static long scramble(long value) {
-    long mixed = value * 0x9E3779B97F4A7C15L;
-    return (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
-  }
-
-  private Finds run(Policy policy, int length, Effort effort) {
+    lead = NO_STEPS;
     walker.restart();
-    walker.work += watch.restart();
+    steering.follow(firings, focus);
+    return run((int) Math.min(steps, 1 << LONGEST_LOG), effort);
+  }
+
+  /**
+   * Half of the runs go on from an archived one (after Ecoffet et al., "First return, then
+   * explore", 2021).
+   */
+  private void restart() {
+    lead = NO_STEPS;
+    if (archive.isEmpty() || random.nextBoolean()) {
+      walker.restart();
+      return;
+    }
+    int[] earlier =
+        archive.get(archive.size() - 1 - random.nextInt(1 + random.nextInt(archive.size())));
+    lead =
+        Arrays.copyOf(
+            earlier, earlier.length - random.nextInt(1 + (earlier.length >> random.nextInt(12))));
+    long[] marking = net.initialMarking();
+    for (int transition : lead) {
+      net.fire(marking, transition);
+    }
+    walker.work += lead.length;
+    walker.restart(marking);
+  }
+
+  private int[] firstSteps(int steps) {
+    int[] fired = Arrays.copyOf(lead, steps);
+    if (steps > lead.length) {
+      System.arraycopy(
+          walker.run(0, steps - lead.length), 0, fired, lead.length, steps - lead.length);
+    }
+    return fired;
+  }
+
+  private Finds run(int length, Effort effort) {
     // Planning can make steps dear, so a run ends by its work too.
     long end =
-        effort.spent() + walker.work + 64L * length + 16 * (net.transitionCount() + total / 256);
+        effort.spent()
+            + 2 * walker.work
+            + 64L * length
+            + 16 * (net.transitionCount() + total / 256);
     Map<Integer, Integer> met = new LinkedHashMap<>();
     Map<Integer, Integer> raised = new LinkedHashMap<>();
     int useful = 0;
+    int novel = 0;
+    // A restart costs a pass over the net, which a shorter run would not repay.
+    int least = net.transitionCount() / 16 + lead.length / 8;
     while (true) {
-      useful = observe(met, raised) ? walker.length() : useful;
-      effort.spend(2 + walker.work);
-      walker.work = 0;
-      if (walker.enabledCount() == 0 || walker.length() >= length || effort.spent() > end) {
+      useful = observe(met, raised) ? steps() : useful;
+      effort.spend(2 + walker.takeWork());
+      if (!walker.canMove() || walker.moves() >= Math.max(least, length) || effort.spent() > end) {
         break;
       }
-      walker.fire(policy.choose(walker), watch);
+      int transition = steering.choose();
+      walker.fire(transition, steering.times(transition));
+      novel = walker.firings[transition] == 1 ? steps() : novel;
     }
     boolean dead = walker.enabledCount() == 0 && wantedDead.holds(walker.marking);
-    return new Finds(Trace.of(walker.run(dead ? walker.length() : useful)), met, raised, dead);
+    novel = Math.max(novel, useful);
+    if (novel > lead.length && novel <= LONGEST_ARCHIVED) {
+      if (archive.size() == MOST_ARCHIVED) {
+        archive.remove(random.nextInt(MOST_ARCHIVED / 2));
+      }
+      archive.add(firstSteps(novel));
+    }
+    return new Finds(Trace.of(firstSteps(dead ? steps() : useful)), met, raised, dead);
+  }
+
+  private int steps() {
+    return lead.length + walker.steps();
   }
 
   private boolean observe(Map<Integer, Integer> met, Map<Integer, Integer> raised) {
+    Watch watch = walker.watch;
     boolean found = false;
     for (int condition = watch.nextMet(); condition >= 0; condition = watch.nextMet()) {
-      met.put(condition, walker.length());
+      met.put(condition, steps());
       found = true;
     }
     for (int sum = 0; sum < watch.sumCount(); sum++) {
       if (watch.sum(sum) > peaks[sum]) {
         peaks[sum] = watch.sum(sum);
-        raised.put(sum, walker.length());
+        raised.put(sum, steps());
         found = true;
       }
     }

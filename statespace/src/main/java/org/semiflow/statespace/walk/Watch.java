@@ -2,7 +2,6 @@ package org.semiflow.statespace.walk;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Net;
@@ -31,8 +30,13 @@ final class Watch {
   private final long[] initialValue;
   private final long[] value;
 
-  private final BitSet met = new BitSet();
-  private int[] raised;
+  private final long[] slope;
+
+  /** The conditions that have held once, and those of the others that wait in {@code raised}. */
+  private final boolean[] met;
+
+  private final boolean[] queued;
+  private final int[] raised;
   private int raisedCount;
 
   Watch(Net net, List<Condition> conditions, List<SparseVector> sums) {
@@ -62,7 +66,10 @@ final class Watch {
     Arrays.setAll(bound, atom -> atoms.get(atom)[1]);
     Arrays.setAll(initialValue, atom -> terms.get(atom).dot(marking));
     value = new long[atoms.size()];
-    raised = new int[conditions.size() + 1];
+    slope = new long[atoms.size()];
+    raised = new int[conditions.size()];
+    met = new boolean[raised.length];
+    queued = new boolean[raised.length];
   }
 
   private void wire(Condition condition, int parent, long[] marking) {
@@ -89,10 +96,9 @@ final class Watch {
   int restart() {
     System.arraycopy(initiallyMissing, 0, missing, 0, missing.length);
     System.arraycopy(initialValue, 0, value, 0, value.length);
-    raisedCount = 0;
-    for (int gate = met.nextClearBit(0); gate < conditions; gate = met.nextClearBit(gate + 1)) {
+    for (int gate = 0; gate < conditions; gate++) {
       if (missing[gate] <= 0) {
-        raised[raisedCount++] = gate;
+        raise(gate);
       }
     }
     return (missing.length + value.length) / 16;
@@ -117,23 +123,60 @@ final class Watch {
         nowTrue ? --missing[gate] == 0 : ++missing[gate] == 1;
         gate = gateParent[gate]) {
       if (gate < conditions) {
-        if (nowTrue && !met.get(gate)) {
-          if (raisedCount == raised.length) {
-            raised = Arrays.copyOf(raised, 2 * raisedCount);
-          }
-          raised[raisedCount++] = gate;
+        if (nowTrue) {
+          raise(gate);
         }
         return;
       }
     }
   }
 
+  private void raise(int gate) {
+    if (!met[gate] && !queued[gate]) {
+      queued[gate] = true;
+      raised[raisedCount++] = gate;
+    }
+  }
+
+  boolean holds(int condition) {
+    return missing[condition] <= 0;
+  }
+
+  /**
+   * How often, up to {@code most}, an effect can be added until an inequality has changed its
+   * value.
+   */
+  long steady(SparseVector effect, long most) {
+    for (int i = 0; i < effect.size(); i++) {
+      SparseVector weights = atomsAt[effect.index(i)];
+      for (int j = 0; j < weights.size(); j++) {
+        slope[weights.index(j)] =
+            Math.addExact(
+                slope[weights.index(j)], Math.multiplyExact(effect.value(i), weights.value(j)));
+      }
+    }
+    long times = most;
+    for (int i = 0; i < effect.size(); i++) {
+      SparseVector weights = atomsAt[effect.index(i)];
+      for (int j = 0; j < weights.size(); j++) {
+        int atom = weights.index(j);
+        if (atom >= sums && slope[atom] != 0 && (slope[atom] > 0) == (value[atom] <= bound[atom])) {
+          long room = Math.subtractExact(bound[atom], value[atom]);
+          times = Math.min(times, (room >= 0 ? room : room + 1) / slope[atom] + 1);
+        }
+        slope[atom] = 0;
+      }
+    }
+    return times;
+  }
+
   /** After a whole step: a condition that holds for the first time, or -1. */
   int nextMet() {
     while (raisedCount > 0) {
       int gate = raised[--raisedCount];
-      if (missing[gate] <= 0 && !met.get(gate)) {
-        met.set(gate);
+      queued[gate] = false;
+      if (missing[gate] <= 0) {
+        met[gate] = true;
         return gate;
       }
     }

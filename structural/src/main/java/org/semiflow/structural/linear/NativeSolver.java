@@ -9,17 +9,14 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.semiflow.structural.UserCache;
 
 /**
  * Loads the native part of OR-Tools, which is unpacked once into the user's cache directory.
@@ -30,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 public final class NativeSolver {
   static final String FOLDER = "ortools-" + Platform.RESOURCE_PREFIX + "/";
   private static final String LIBRARY = System.mapLibraryName("jniortools");
-  private static final Set<PosixFilePermission> PRIVATE =
-      PosixFilePermissions.fromString("rwx------");
 
   private static final class Once {
     static final Optional<String> FAILURE = load();
@@ -61,9 +56,7 @@ public final class NativeSolver {
   }
 
   private static void load(JarFile jar) throws IOException {
-    Optional<Path> cached =
-        cacheHome(System.getenv("XDG_CACHE_HOME"), System.getenv("HOME"))
-            .flatMap(home -> cached(jar, home.resolve("semiflow")));
+    Optional<Path> cached = UserCache.directory().flatMap(root -> cached(jar, root));
     if (cached.isPresent()) {
       System.load(cached.get().resolve(LIBRARY).toString());
       return;
@@ -77,17 +70,9 @@ public final class NativeSolver {
     }
   }
 
-  /** By the XDG base directory specification, which ignores relative paths. */
-  static Optional<Path> cacheHome(@Nullable String xdg, @Nullable String home) {
-    if (xdg != null && xdg.startsWith("/")) {
-      return Optional.of(Path.of(xdg));
-    }
-    return home != null && home.startsWith("/") && Files.isDirectory(Path.of(home))
-        ? Optional.of(Path.of(home, ".cache"))
-        : Optional.empty();
-  }
-
-  /** The directory under {@code root} with the jar's libraries; empty if the root is unfit. */
+  /**
+   * The directory under {@code root} with the jar's libraries; empty if they cannot be put there.
+   */
   static Optional<Path> cached(JarFile jar, Path root) {
     long checksum = 0;
     for (JarEntry entry : libraries(jar)) {
@@ -95,10 +80,7 @@ public final class NativeSolver {
     }
     Path target = root.resolve("ortools-" + Long.toHexString(checksum));
     try {
-      Files.createDirectories(root, PosixFilePermissions.asFileAttribute(PRIVATE));
-      if (!isPrivate(root)) {
-        return Optional.empty();
-      }
+
       if (!isComplete(jar, target)) {
         install(jar, root, target);
       }
@@ -108,23 +90,12 @@ public final class NativeSolver {
     }
   }
 
-  /** The JVM calls a user without an account "?"; nobody else's private directory opens for it. */
-  private static boolean isPrivate(Path directory) throws IOException {
-    Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(directory);
-    String user = System.getProperty("user.name", "?");
-    return user.equals("?")
-        ? permissions.equals(PRIVATE)
-        : Files.getOwner(directory).getName().equals(user)
-            && !permissions.contains(PosixFilePermission.GROUP_WRITE)
-            && !permissions.contains(PosixFilePermission.OTHERS_WRITE);
-  }
-
   /** Each file appears whole, by a rename, and every launch writes the same bytes. */
   private static void install(JarFile jar, Path root, Path target) throws IOException {
     Path staging = Files.createTempDirectory(root, "unpacking");
     try {
       unpack(jar, staging);
-      Files.createDirectories(target, PosixFilePermissions.asFileAttribute(PRIVATE));
+      Files.createDirectories(target, UserCache.PRIVATE);
       for (JarEntry entry : libraries(jar)) {
         if (!isWhole(entry, target)) {
           Files.move(file(entry, staging), file(entry, target), StandardCopyOption.ATOMIC_MOVE);

@@ -16,6 +16,7 @@ import org.semiflow.net.SparseVector;
 final class DropImplicitPlaces implements Rule {
   private static final int LONGEST_CHAIN = 24;
   private static final int MOST_STARTS = 4;
+  private static final int MOST_STRAY = 8;
   private static final int BUSIEST_PLACE = 64;
 
   @Override
@@ -27,8 +28,13 @@ final class DropImplicitPlaces implements Rule {
   public void apply(NetEditor net) {
     Map<SparseVector, Integer> twins = new HashMap<>();
     BitSet gone = new BitSet();
-    for (int place : net.places()) {
-      SparseVector row = row(net, place);
+    SparseVector[] rows = new SparseVector[net.initial.length];
+    int[] places = net.places();
+    for (int place : places) {
+      rows[place] = row(net, place);
+    }
+    for (int place : places) {
+      SparseVector row = rows[place];
       Integer twin = twins.putIfAbsent(row, place);
       if (dropIfImplicit(net, place, SparseVector.ZERO, gone)) {
         continue;
@@ -40,8 +46,9 @@ final class DropImplicitPlaces implements Rule {
         dropIfImplicit(net, twin, SparseVector.of(place, 1), gone);
       }
       twins.put(row, place);
-      if (net.isHidden(place) && row.size() <= BUSIEST_PLACE) {
-        tryChains(net, place, row, gone);
+      if (net.isHidden(place) && row.size() <= BUSIEST_PLACE && net.touched.get(place)) {
+        net.touched.clear(place);
+        tryChains(net, place, rows, gone);
       }
     }
   }
@@ -56,11 +63,15 @@ final class DropImplicitPlaces implements Rule {
   }
 
   /** Adds inputs of the moves that take more from the place than from the sum, until none does. */
-  private static void tryChains(NetEditor net, int place, SparseVector row, BitSet gone) {
+  private static void tryChains(NetEditor net, int place, SparseVector[] rows, BitSet gone) {
     for (int start = 0; start < MOST_STARTS; start++) {
       SparseVector weights = SparseVector.ZERO;
-      SparseVector slack = row;
-      for (int length = 0; length < LONGEST_CHAIN && !slack.isNonNegative(); length++) {
+      SparseVector slack = rows[place];
+      for (int length = 0;
+          length < LONGEST_CHAIN
+              && !slack.isNonNegative()
+              && slack.size() <= rows[place].size() + MOST_STRAY;
+          length++) {
         int entry = 0;
         while (slack.value(entry) > 0) {
           entry++;
@@ -74,7 +85,8 @@ final class DropImplicitPlaces implements Rule {
           break;
         }
         weights = weights.plus(1, SparseVector.of(input, 1));
-        slack = slack.plus(-1, row(net, input));
+        slack = slack.plus(-1, rows[input]);
+        net.effort.spend(10L + slack.size() + length);
       }
       if (slack.isNonNegative() && dropIfImplicit(net, place, weights, gone)) {
         return;

@@ -31,6 +31,11 @@ final class NetEditor {
   private final List<List<Move>> around = new ArrayList<>();
   private int size;
 
+  /**
+   * The places whose moves have changed since a search for an implicit place last started there.
+   */
+  final BitSet touched = new BitSet();
+
   NetEditor(Net net, Behaviour behaviour, BitSet observed, Effort effort) {
     this.behaviour = behaviour;
     this.observed = observed;
@@ -119,6 +124,7 @@ final class NetEditor {
         List<Move> list = around.get(arcs.index(i));
         if (list.isEmpty() || list.get(list.size() - 1).number != move.number) {
           list.add(move);
+          touched.set(arcs.index(i));
         }
       }
     }
@@ -154,6 +160,9 @@ final class NetEditor {
 
   void remove(Move move) {
     size -= move.removed ? 0 : 1;
+    for (int i = 0; i < move.effect.size(); i++) {
+      touched.set(move.effect.index(i));
+    }
     move.removed = true;
   }
 

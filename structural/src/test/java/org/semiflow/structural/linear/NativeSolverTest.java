@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -38,7 +36,7 @@ class NativeSolverTest {
 
   @Test
   void racingLaunchesShareOneCopyAndADamagedFileIsReplaced() throws IOException {
-    Path root = directory.resolve("cache/semiflow");
+    Path root = Files.createDirectory(directory.resolve("cache"));
     try (JarFile jar = jar()) {
       Set<Path> copies =
           IntStream.range(0, 8)
@@ -48,29 +46,10 @@ class NativeSolverTest {
       try (Stream<Path> left = Files.list(root)) {
         assertEquals(copies, left.collect(Collectors.toSet()));
       }
-      assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(root)));
       Path library = copies.iterator().next().resolve("second");
       Files.writeString(library, "sec");
       NativeSolver.cached(jar, root);
       assertEquals("second", Files.readString(library));
     }
-  }
-
-  @Test
-  void aCacheThatOthersCanWriteOrThatCannotBeMadeIsNotUsed() throws IOException {
-    Path shared = Files.createDirectory(directory.resolve("shared"));
-    Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
-    try (JarFile jar = jar()) {
-      assertEquals(Optional.empty(), NativeSolver.cached(jar, shared));
-      assertEquals(Optional.empty(), NativeSolver.cached(jar, Path.of(jar.getName(), "below")));
-    }
-  }
-
-  @Test
-  void theCacheFollowsTheEnvironment() {
-    String home = directory.toString();
-    assertEquals(Optional.of(directory), NativeSolver.cacheHome(home, null));
-    assertEquals(Optional.of(directory.resolve(".cache")), NativeSolver.cacheHome("cache", home));
-    assertEquals(Optional.empty(), NativeSolver.cacheHome(null, home + "/missing"));
   }
 }

@@ -3,7 +3,6 @@ package org.semiflow.verifier.check;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
@@ -11,6 +10,7 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.logic.ltl.Counterexample;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
+import org.semiflow.net.Feature;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
@@ -34,7 +34,7 @@ public final class EvidenceChecker {
   private final Net net;
   private final long[] initial;
   private final Effort effort;
-  private final Map<Net, Descent> descents = new IdentityHashMap<>();
+  private final IdentityHashMap<Net, Descent> descents = new IdentityHashMap<>();
 
   /** If present, the net only shows a coloured one's markings, and its own firings mean nothing. */
   private final @Nullable Totals totals;
@@ -98,6 +98,8 @@ public final class EvidenceChecker {
       return coloured(totals, question, answer);
     } else if (evidence instanceof Evidence.Linear linear) {
       return linear(question, answer.yes(), linear);
+    } else if (evidence instanceof Evidence.Inductive inductive) {
+      return inductive(question, answer.yes(), inductive);
     } else if (evidence instanceof Evidence.Reduced reduced) {
       return reduced(question, answer, reduced);
     } else if (evidence instanceof Evidence.Tree tree && question instanceof Question.Ctl ctl) {
@@ -146,6 +148,16 @@ public final class EvidenceChecker {
         : Standing.unless(
             CertificateChecker.flaw(net, target, linear.certificate(), effort)
                 .map(flaw -> "the certificate fails at " + flaw));
+  }
+
+  private Standing inductive(Question question, boolean yes, Evidence.Inductive proof) {
+    if (yes || !(question instanceof Question.Reach reach) || net.has(Feature.RESET_ARCS)) {
+      return misfit();
+    } else if (proof.excluded().holds(initial)) {
+      return Standing.failed("a lemma excludes the initial marking");
+    }
+    Condition breach = Induction.breach(net, proof.excluded(), reach.target(), effort);
+    return linear(new Question.Reach(breach), false, new Evidence.Linear(proof.certificate()));
   }
 
   private Standing reduced(Question question, Answer answer, Evidence.Reduced reduced) {

@@ -35,7 +35,7 @@ public final class CoverabilityEngine implements Engine {
 
   @Override
   public double weight() {
-    return 0.5;
+    return 1.5;
   }
 
   @Override
@@ -46,17 +46,27 @@ public final class CoverabilityEngine implements Engine {
       return;
     }
     CoverabilitySet set = new CoverabilitySet(job.net(), effort);
+    boolean finished = false;
+    while (!finished) {
+      finished = set.grow(set.size() + set.size() / 2 + 64);
+      report(job, set, finished);
+    }
+  }
+
+  private static void report(Job job, CoverabilitySet set, boolean finished) {
     Evidence search =
         new Evidence.Search("a coverability tree of " + Numerals.count(set.size(), "marking"));
     for (Goal goal : job.open()) {
       if (goal.question() instanceof Question.Reach reach) {
         Optional<Trace> run = set.runInto(reach.target());
-        goal.settle(run.isPresent(), run.<Evidence>map(Evidence.Run::new).orElse(search), NAME);
+        if (finished || run.isPresent()) {
+          goal.settle(run.isPresent(), run.<Evidence>map(Evidence.Run::new).orElse(search), NAME);
+        }
       } else if (goal.question() instanceof Question.Maximum maximum) {
         long most = set.maximum(maximum.terms());
         if (most == CoverabilitySet.OMEGA) {
           goal.settle(false, search, NAME);
-        } else {
+        } else if (finished) {
           goal.raise(
               most,
               new Evidence.Run(set.runInto(Condition.atLeast(maximum.terms(), most)).orElseThrow()),

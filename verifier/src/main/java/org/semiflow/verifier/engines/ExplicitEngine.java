@@ -43,7 +43,7 @@ public final class ExplicitEngine implements Engine {
                     search(
                         new GoalObserver(job, pruning, technique),
                         pruning,
-                        Layout.of(job.net()),
+                        problem.anyLayout(meter),
                         false,
                         meter))
             .isPresent()) {

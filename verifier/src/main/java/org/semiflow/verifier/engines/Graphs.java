@@ -24,7 +24,7 @@ final class Graphs {
 
   /** The part of such a graph below a reachable marking. */
   static StateGraph from(Job job, long[] start, Reduction reduction, boolean whole, Effort effort) {
-    Layout layout = job.problem().known(Layout.class).orElseGet(() -> Layout.of(job.net()));
+    Layout layout = job.problem().anyLayout(effort);
     long most =
         whole ? SMALL : Math.max(SMALL, MOST_WORDS_OF_INFINITE_GRAPH / (layout.words() + 16));
     StateGraph[] graph = new StateGraph[1];
@@ -41,7 +41,7 @@ final class Graphs {
           }
         };
     graph[0] = StateGraph.from(layout, start, reduction, watchful);
-    effort.spend(20 * job.net().arcCount());
+    effort.spend(job.net().arcCount());
     return graph[0];
   }
 

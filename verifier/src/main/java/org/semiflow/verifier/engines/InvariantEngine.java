@@ -24,6 +24,11 @@ public final class InvariantEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 3;
+  }
+
+  @Override
   public void run(Job job, Effort effort) {
     InvariantProofs proofs = new InvariantProofs(job.net(), job.problem().bounds(effort));
     for (Goal goal : job.goals()) {

@@ -43,6 +43,11 @@ public final class LabellingEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 0.7;
+  }
+
+  @Override
   public void run(Job job, Effort effort) {
     // A quotient keeps neither the names of transitions nor the number of terminal components.
     boolean symmetric =

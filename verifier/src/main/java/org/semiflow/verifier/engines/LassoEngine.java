@@ -31,6 +31,11 @@ public final class LassoEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 2;
+  }
+
+  @Override
   public boolean isEndless() {
     return true;
   }

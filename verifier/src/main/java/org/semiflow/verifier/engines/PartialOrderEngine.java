@@ -66,7 +66,7 @@ public final class PartialOrderEngine implements Engine {
 
   @Override
   public double weight() {
-    return 1.5;
+    return 2;
   }
 
   @Override

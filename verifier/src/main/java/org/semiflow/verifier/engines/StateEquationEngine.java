@@ -38,6 +38,11 @@ public final class StateEquationEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 2;
+  }
+
+  @Override
   public void run(Job job, Effort effort) {
     try (StateEquation equation = new StateEquation(job.net(), job.problem().bounds(effort))) {
       List<Attempt> attempts = new ArrayList<>();

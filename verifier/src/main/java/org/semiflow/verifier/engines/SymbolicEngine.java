@@ -27,7 +27,7 @@ public final class SymbolicEngine implements Engine {
   private static final long SUSPICIOUS = 1_000_000;
 
   /** Tells the copies of a job apart, and stops the others once one has the reachable set. */
-  private record Copies(Map<Goal, AtomicInteger> started, Set<Goal> served) {}
+  private record Copies(Map<List<Goal>, AtomicInteger> started, Set<List<Goal>> served) {}
 
   @Override
   public String name() {
@@ -50,24 +50,29 @@ public final class SymbolicEngine implements Engine {
 
   @Override
   public double weight() {
-    return 2;
+    return 2.5;
   }
 
   @Override
   public void run(Job job, Effort effort) {
-    List<Goal> goals = job.open();
-    if (goals.isEmpty()) {
-      return;
+    List<Goal> counting = job.open();
+    counting.removeIf(
+        goal ->
+            !(goal.question() instanceof Question.Count
+                || goal.question() instanceof Question.Bounded));
+    boolean reduces =
+        job.allowed().test(Techniques.REDUCTION)
+            && (counting.size() == job.open().size()
+                || counting.stream().anyMatch(goal -> goal.question() instanceof Question.Count));
+    if (reduces && !counting.isEmpty()) {
+      answer(job.with(counting), Residue.of(job.net(), effort), effort);
     }
-    boolean counting = true;
-    for (Goal goal : goals) {
-      counting &=
-          goal.question() instanceof Question.Count || goal.question() instanceof Question.Bounded;
+    if (!job.open().isEmpty() && (!reduces || counting.stream().noneMatch(Goal::isOpen))) {
+      answer(job, Residue.whole(job.net(), effort), effort);
     }
-    Residue residue =
-        counting && job.allowed().test(Techniques.REDUCTION)
-            ? Residue.of(job.net(), effort)
-            : Residue.whole(job.net(), effort);
+  }
+
+  private static void answer(Job job, Residue residue, Effort effort) {
     explore(job, residue.net(), effort)
         .ifPresent(space -> new SymbolicAnswers(job, space, residue).settleAll(effort));
   }
@@ -79,7 +84,7 @@ public final class SymbolicEngine implements Engine {
                 Copies.class,
                 meter -> new Copies(new ConcurrentHashMap<>(), ConcurrentHashMap.newKeySet()),
                 effort);
-    Goal key = job.goals().get(0);
+    List<Goal> key = job.goals();
     int lane = copies.started.computeIfAbsent(key, goal -> new AtomicInteger()).getAndIncrement();
     Race race = new Race(net, lane);
     long start = effort.spent();

@@ -43,6 +43,11 @@ public final class SymmetryEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 0.5;
+  }
+
+  @Override
   public void run(Job job, Effort effort) {
     Net net = job.net();
     Automorphisms group =
@@ -75,8 +80,7 @@ public final class SymmetryEngine implements Engine {
 
   private static void search(
       Job job, List<Goal> goals, Pruning pruning, long limit, Effort effort) {
-    Job chosen =
-        new Job(job.problem(), goals, job.seed(), job.explain(), job.allowed(), job.progress());
+    Job chosen = job.with(goals);
     if (limit > 0 && !chosen.open().isEmpty()) {
       effort.attempt(
           limit,

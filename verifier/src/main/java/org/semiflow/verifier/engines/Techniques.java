@@ -36,11 +36,13 @@ public final class Techniques {
         new TheoremEngine(),
         new LabellingEngine(),
         new LocalCtlEngine(),
+        new CtlWalkEngine(),
         new LtlEngine(),
         new LassoEngine(),
         new CoverabilityEngine(),
         new SymbolicEngine(),
         new PartialOrderEngine(),
+        new PdrEngine(),
         new SymmetryEngine(),
         new TerminalEngine());
   }

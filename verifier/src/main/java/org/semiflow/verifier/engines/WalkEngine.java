@@ -39,6 +39,11 @@ public final class WalkEngine implements Engine {
   }
 
   @Override
+  public double weight() {
+    return 2.5;
+  }
+
+  @Override
   public boolean swarms() {
     return true;
   }

@@ -56,6 +56,10 @@ final class EvidenceReader {
       case "tree" -> tree(json, net, question);
       case "linear" ->
           new Evidence.Linear(new CertificateJson(net).read(json.get("certificate").raw()));
+      case "inductive" ->
+          new Evidence.Inductive(
+              new QuestionJson(net).condition(json.get("excluded")),
+              new CertificateJson(net).read(json.get("certificate").raw()));
       case "search" -> new Evidence.Search(json.get("covered").text());
       case "argument" -> new Evidence.Argument(json.get("reason").text());
       case "reduced" -> reduced(json, net, question);

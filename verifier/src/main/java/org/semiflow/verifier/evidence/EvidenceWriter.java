@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.net.Net;
@@ -17,7 +16,7 @@ import org.semiflow.verifier.check.temporal.WitnessJson;
 /** Writes evidence as JSON, and gathers the reductions in it so that each is written once. */
 final class EvidenceWriter {
   private final JsonGenerator json;
-  private final Map<Net, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Net, Integer> numbers = new IdentityHashMap<>();
   private final List<ReductionJson.Entry> reductions = new ArrayList<>();
 
   EvidenceWriter(JsonGenerator json) {
@@ -66,6 +65,12 @@ final class EvidenceWriter {
       kind("linear");
       json.writeFieldName("certificate");
       new CertificateJson(net).write(linear.certificate(), json);
+    } else if (evidence instanceof Evidence.Inductive inductive) {
+      kind("inductive");
+      json.writeFieldName("excluded");
+      new QuestionJson(net).write(inductive.excluded(), json);
+      json.writeFieldName("certificate");
+      new CertificateJson(net).write(inductive.certificate(), json);
     } else if (evidence instanceof Evidence.Search search) {
       kind("search");
       json.writeStringField("covered", search.covered());

@@ -84,7 +84,7 @@ final class QuestionJson {
     json.writeEndArray();
   }
 
-  private void write(Condition condition, JsonGenerator json) throws IOException {
+  void write(Condition condition, JsonGenerator json) throws IOException {
     json.writeStartObject();
     if (condition instanceof Condition.AtMost atom) {
       writeWeights("places", atom.terms(), net.places(), json);
@@ -128,7 +128,7 @@ final class QuestionJson {
     };
   }
 
-  private Condition condition(JsonValue json) {
+  Condition condition(JsonValue json) {
     if (json.has("all")) {
       return new Condition.And(json.get("all").each(this::condition));
     }

@@ -61,7 +61,7 @@ public final class ColouredFront {
     if (portfolio.allows(ColouredHunt.NAME)) {
       portfolio.spawn(
           ColouredHunt.NAME,
-          new Scheduler.Share(1, 0, true),
+          Scheduler.Share.endless(1),
           leaves,
           worthwhile,
           effort -> new ColouredHunt(totals, leaves, seed, effort).run());

@@ -10,11 +10,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.Facts;
+import org.semiflow.logic.Formula;
+import org.semiflow.logic.Termination;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Problem;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Condition;
+import org.semiflow.net.Net;
+import org.semiflow.verifier.engines.Techniques;
 
 /**
  * Reachability questions whose answers simplify temporal formulas: is this part of a condition
@@ -25,13 +29,30 @@ final class Lemmas implements Facts {
 
   private final Problem problem;
   private final Map<Condition, Goal> goals = new LinkedHashMap<>();
-  private final Goal deadlock = new Goal(new Question.Deadlock(Condition.of(true)));
+  private final Map<Condition, Goal> deadlocks = new LinkedHashMap<>();
+
+  /** That every run ends, if the arcs show it. */
+  private final @Nullable Goal termination;
+
   private final Set<Goal> used = new LinkedHashSet<>();
   private boolean asking = true;
-  private boolean askedDeadlock;
 
   Lemmas(Problem problem) {
     this.problem = problem;
+    Net net = problem.net();
+    termination =
+        Termination.isCertain(net)
+            ? new Goal(
+                new Question.Ctl(
+                    Formula.all(Formula.eventually(Formula.atom(Condition.dead(net))))))
+            : null;
+    if (termination != null) {
+      termination.settle(
+          true,
+          new Evidence.Argument(
+              "every run ends, as each transition uses up tokens that never come back"),
+          Techniques.LEMMAS);
+    }
   }
 
   /** The goal for a condition. The same condition gives the same goal. */
@@ -54,10 +75,9 @@ final class Lemmas implements Facts {
   /** Ends the asking: from now on, {@link Facts} are answered. Returns the goals to work on. */
   List<Goal> close() {
     asking = false;
+    used.clear();
     List<Goal> all = new ArrayList<>(goals.values());
-    if (askedDeadlock) {
-      all.add(deadlock);
-    }
+    all.addAll(deadlocks.values());
     return all;
   }
 
@@ -68,8 +88,29 @@ final class Lemmas implements Facts {
 
   @Override
   public boolean isDeadlockFree() {
-    askedDeadlock = true;
-    return isRefuted(deadlock);
+    return isNeverDead(Condition.of(true));
+  }
+
+  @Override
+  public boolean alwaysEndsIn(Condition condition) {
+    if (termination == null || condition.isFalse()) {
+      return false;
+    }
+    boolean always =
+        Termination.enablesSomething(problem.net(), condition.not())
+            || (!Termination.enablesSomething(problem.net(), condition)
+                && isNeverDead(condition.not()));
+    if (always) {
+      used.add(termination);
+    }
+    return always;
+  }
+
+  private boolean isNeverDead(Condition among) {
+    return isRefuted(
+        asking
+            ? deadlocks.computeIfAbsent(among, absent -> new Goal(new Question.Deadlock(among)))
+            : deadlocks.get(among));
   }
 
   private boolean isRefuted(@Nullable Goal goal) {

@@ -50,7 +50,7 @@ final class PeakSearch {
     } else {
       portfolio.spawn(
           "peak",
-          new Scheduler.Share(1, 0, true),
+          Scheduler.Share.endless(1),
           List.of(goal),
           effort -> new Stage(portfolio, problem, Stage.Scope.CHEAP).start(List.of(next()), true));
     }

@@ -7,6 +7,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Goal;
@@ -35,6 +37,7 @@ public final class Portfolio {
   private static final long FIRST_LOOK = 400_000;
   private static final long PROOF_LOOK = 100_000_000;
   private static final int MANY_GOALS = 200;
+  private static final int COUNTING_SHARE = 4;
 
   /**
    * What the user chose.
@@ -65,6 +68,7 @@ public final class Portfolio {
   public void solve(Problem problem, List<Goal> goals, Effort effort) {
     List<Goal> leaves = new ArrayList<>();
     List<Goal> formulas = new ArrayList<>();
+
     Splitter splitter = new Splitter(problem.net(), leaves);
     if (!settings.explain) {
       splitter.release();
@@ -94,14 +98,16 @@ public final class Portfolio {
     leaves.removeIf(goal -> !goal.isOpen() || settleAtOnce(problem, goal));
     firstLook(problem, leaves, effort);
     splitter.release();
+
     List<Goal> temporal =
         leaves.stream().filter(goal -> goal.isOpen() && Rewriter.accepts(goal)).toList();
     leaves.removeIf(Rewriter::accepts);
     new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
     new Stage(this, problem, Stage.Scope.TOGETHER).start(temporal, false);
+
     spawn(
-        "lemmas",
-        new Scheduler.Share(3, 0, false),
+        Techniques.LEMMAS,
+        Scheduler.Share.of(8),
         temporal,
         meter -> solveWithLemmas(problem, temporal, meter));
   }
@@ -132,36 +138,77 @@ public final class Portfolio {
   }
 
   /**
-   * Simplifies formulas by what the cheap engines can show, before each gets a search of its own.
+   * Simplifies formulas by what the cheap engines can show: first by invariants, and then by the
+   * state equation too. Searches start on each version of a formula, and give way to those on the
+   * next.
    */
   private void solveWithLemmas(Problem problem, List<Goal> goals, Effort effort) {
-    List<Goal> leaves = new ArrayList<>();
+    List<Goal> current = goals;
     if (allows(Techniques.LEMMAS)) {
-      Lemmas lemmas = new Lemmas(problem);
-      goals.stream()
-          .filter(Goal::isOpen)
-          .forEach(goal -> new Rewriter(problem.net(), goal).ask(lemmas, effort));
-      List<Goal> asked = lemmas.close();
-      asked.removeIf(goal -> settleAtOnce(problem, goal));
-      look(WalkEngine.NAME, problem, asked, 10 * FIRST_LOOK, effort);
-      look(InvariantEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
-      look(StateEquationEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
-      look(
-          WalkEngine.NAME,
-          problem,
-          problem.hints().isEmpty() ? List.of() : asked,
-          5 * FIRST_LOOK,
-          effort);
-      goals.stream()
-          .filter(Goal::isOpen)
-          .forEach(goal -> new Rewriter(problem.net(), goal).splitKnowing(lemmas, leaves, effort));
-    } else {
-      leaves.addAll(goals);
+      List<Goal> tried = tryAsTheyStand(problem, current);
+      current =
+          simplify(
+              problem,
+              current,
+              effort,
+              asked -> look(InvariantEngine.NAME, problem, asked, PROOF_LOOK, effort));
+
+      for (int i = 0; i < goals.size(); i++) {
+        if (!current.contains(goals.get(i))) {
+          tried.get(i).drop();
+        }
+      }
+      tried.addAll(
+          tryAsTheyStand(problem, current.stream().filter(goal -> !goals.contains(goal)).toList()));
+      current =
+          simplify(
+              problem,
+              current,
+              effort,
+              asked -> {
+                look(WalkEngine.NAME, problem, asked, 5 * FIRST_LOOK, effort);
+                look(StateEquationEngine.NAME, problem, asked, PROOF_LOOK / 2, effort);
+                look(
+                    WalkEngine.NAME,
+                    problem,
+                    problem.hints().isEmpty() ? List.of() : asked,
+                    5 * FIRST_LOOK,
+                    effort);
+              });
+      tried.forEach(Goal::drop);
     }
-    new Stage(this, problem, Stage.Scope.APART)
-        .start(leaves.stream().filter(Rewriter::accepts).toList(), true);
+    new Stage(this, problem, Stage.Scope.APART).start(current, true);
+  }
+
+  /** Starts searches on the net as it is, for stand-ins that can be dropped. */
+  private List<Goal> tryAsTheyStand(Problem problem, List<Goal> goals) {
+    List<Goal> standIns = new ArrayList<>();
+    for (Goal goal : goals) {
+      Goal standIn = goal.equivalent(goal.question(), UnaryOperator.identity());
+      standIns.add(standIn);
+      spawnEngines(problem, List.of(standIn), Engine::isPerGoal, 1, 1);
+    }
+    return standIns;
+  }
+
+  /** The temporal goals that are left after one round of lemmas. Work on the others begins. */
+  private List<Goal> simplify(
+      Problem problem, List<Goal> goals, Effort effort, Consumer<List<Goal>> prover) {
+    Lemmas lemmas = new Lemmas(problem);
+    goals.stream()
+        .filter(Goal::isOpen)
+        .forEach(goal -> new Rewriter(problem.net(), goal).ask(lemmas, effort));
+    List<Goal> asked = lemmas.close();
+    asked.removeIf(goal -> settleAtOnce(problem, goal));
+    prover.accept(asked);
+    List<Goal> leaves = new ArrayList<>();
+    goals.stream()
+        .filter(Goal::isOpen)
+        .forEach(goal -> new Rewriter(problem.net(), goal).splitKnowing(lemmas, leaves, effort));
+    List<Goal> temporal = leaves.stream().filter(Rewriter::accepts).toList();
     leaves.removeIf(Rewriter::accepts);
     new Stage(this, problem, Stage.Scope.ALL).start(leaves, false);
+    return temporal;
   }
 
   /** Runs one engine on this thread for a limited effort. */
@@ -218,12 +265,25 @@ public final class Portfolio {
     for (Engine engine : settings.engines) {
       for (int copy = 0; chosen.test(engine) && copy < (engine.swarms() ? swarm : 1); copy++) {
         Job job = job(engine, problem, goals);
-        // Further copies take only the cores that would be idle.
+        // A count is worth more than the goals beside it, which the same search answers.
+        boolean counts =
+            !engine.isEndless()
+                && job.goals().stream().anyMatch(goal -> goal.question() instanceof Question.Count);
+        // Otherwise further copies take only the cores that would be idle.
         Scheduler.Share share =
-            new Scheduler.Share(weight * engine.weight(), copy == 0 ? 0 : 1e9, engine.isEndless());
+            new Scheduler.Share(
+                engine.weight() * (counts ? COUNTING_SHARE : 1),
+                copy == 0 || counts ? weight : 0,
+                0,
+                engine.isEndless());
         spawn(engine.name(), share, job.goals(), effort -> engine.run(job, effort));
       }
     }
+  }
+
+  /** Gives the technique that has settled a goal more of the time. */
+  void reward(Answer answer) {
+    scheduler.reward(answer.technique());
   }
 
   int cores() {

@@ -66,6 +66,7 @@ final class Reductions {
       return Optional.empty();
     }
     List<Goal> moved = new ArrayList<>();
+
     for (Goal goal : goals) {
       Question question =
           behaviour == Behaviour.LIVENESS

@@ -1,7 +1,9 @@
 package org.semiflow.verifier.portfolio;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -11,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 
 /**
- * Shares a few cores among many tasks, by least attained service: the task that has had the least
- * time for its weight runs next. Cheap work therefore finishes first, whatever the time limit.
+ * Shares a few cores among many tasks, by least attained service. The tasks of one name form a
+ * lane. The lane that has had the least time for its weight runs next, and in it the task that has.
+ * Cheap work therefore finishes first, whatever the time limit, and a technique gets its share
+ * however many tasks the others have. A lane weighs more for a while after each success.
  *
  * <p>Each task has a thread, but only as many run as there are cores. A task gives way where it
  * reports to its {@link Effort}, and keeps its state on its stack meanwhile.
@@ -22,7 +26,9 @@ public final class Scheduler implements AutoCloseable {
   public static final long NEVER = Long.MAX_VALUE;
 
   private static final long SHORTEST_SLICE = 4_000_000;
-  private static final long LONGEST_SLICE = 150_000_000;
+  private static final long LONGEST_SLICE = 80_000_000;
+  private static final long SHORTEST_MEMORY = 100_000_000;
+  private static final double MOST_HEAT = 3;
   private static final long NANOS_A_UNIT = 10;
   private static final long STACK_BYTES = 512L << 20;
 
@@ -32,17 +38,44 @@ public final class Scheduler implements AutoCloseable {
   /**
    * A task's claim on the cores.
    *
-   * @param weight its share of the time, beside the weights of others
-   * @param delayMillis it waits until tasks of weight 1 have had this long, or a core is idle
+   * @param lane the share of its lane, beside those of other lanes
+   * @param weight its share within the lane; with 0 it takes only a core that would be idle
+   * @param delayMillis it waits until the lane's tasks of weight 1 have had this long
    * @param endless whether it might never end by itself
    */
-  public record Share(double weight, double delayMillis, boolean endless) {
-    public static final Share FULL = new Share(1, 0, false);
+  public record Share(double lane, double weight, double delayMillis, boolean endless) {
+    public static final Share FULL = of(1);
+
+    public static Share of(double lane) {
+      return new Share(lane, 1, 0, false);
+    }
+
+    public static Share endless(double lane) {
+      return new Share(lane, 1, 0, true);
+    }
+  }
+
+  /** The tasks of one name. */
+  private static final class Lane {
+    double pass;
+    long served;
+    int tasks;
+
+    /** Recent successes, which fade as the lane is served. */
+    double heat;
+
+    void charge(long nanos, double weight) {
+      pass += (double) nanos / (weight * (1 + heat));
+      served += nanos;
+      double memory = Math.max(SHORTEST_MEMORY, served / 4.0);
+      heat *= memory / (memory + (double) nanos);
+    }
   }
 
   private final int cores;
   private final boolean countsWork;
   private final List<Task> waiting = new ArrayList<>();
+  private final Map<String, Lane> lanes = new HashMap<>();
   private final List<Throwable> failures = new ArrayList<>();
   private int running;
   private int finite;
@@ -65,7 +98,17 @@ public final class Scheduler implements AutoCloseable {
   /** Adds a task, which is stopped as soon as it is no longer wanted. */
   public synchronized void spawn(
       String name, Share share, BooleanSupplier wanted, Consumer<Effort> body) {
-    waiting.add(new Task(name, share, wanted, body));
+    Lane lane = lanes.computeIfAbsent(name, absent -> new Lane());
+    if (lane.tasks == 0) {
+      // A lane saves up no time while it has nothing to do.
+      double least = Double.POSITIVE_INFINITY;
+      for (Lane other : lanes.values()) {
+        least = other.tasks > 0 ? Math.min(least, other.pass) : least;
+      }
+      lane.pass = Double.isInfinite(least) ? lane.pass : Math.max(lane.pass, least);
+    }
+    lane.tasks += share.weight > 0 ? 1 : 0;
+    waiting.add(new Task(name, lane, share, wanted, body));
     finite += share.endless ? 0 : 1;
     dispatch();
   }
@@ -85,6 +128,14 @@ public final class Scheduler implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Tells that a task of this name has had a success. */
+  public synchronized void reward(String name) {
+    Lane lane = lanes.get(name);
+    if (lane != null) {
+      lane.heat = Math.min(MOST_HEAT, lane.heat + 1);
     }
   }
 
@@ -108,7 +159,7 @@ public final class Scheduler implements AutoCloseable {
     while (running < cores && !waiting.isEmpty()) {
       Task next = waiting.remove(mostDeserving());
       if (next.thread == null && !next.isWanted()) {
-        finite -= next.share.endless ? 0 : 1;
+        next.retire();
       } else {
         running++;
         next.resume();
@@ -127,13 +178,14 @@ public final class Scheduler implements AutoCloseable {
       if (!waiting.get(i).isWanted()) {
         return i;
       }
-      best = waiting.get(i).pass() < waiting.get(best).pass() ? i : best;
+      best = waiting.get(i).precedes(waiting.get(best)) ? i : best;
     }
     return best;
   }
 
   private final class Task extends Effort {
     final String name;
+    final Lane lane;
     final Share share;
     final BooleanSupplier wanted;
     final Consumer<Effort> body;
@@ -142,7 +194,8 @@ public final class Scheduler implements AutoCloseable {
     long served;
     long sliceStart;
 
-    Task(String name, Share share, BooleanSupplier wanted, Consumer<Effort> body) {
+    Task(String name, Lane lane, Share share, BooleanSupplier wanted, Consumer<Effort> body) {
+      this.lane = lane;
       this.name = name;
       this.share = share;
       this.wanted = wanted;
@@ -153,8 +206,27 @@ public final class Scheduler implements AutoCloseable {
       return !closed && wanted.getAsBoolean();
     }
 
+    boolean precedes(Task other) {
+      if (share.weight == 0 || other.share.weight == 0) {
+        return share.weight == other.share.weight
+            ? served / share.lane < other.served / other.share.lane
+            : other.share.weight == 0;
+      }
+      return lane.equals(other.lane) ? pass() < other.pass() : lane.pass < other.lane.pass;
+    }
+
     double pass() {
       return share.delayMillis * 1e6 + (double) served / share.weight;
+    }
+
+    void charge(long nanos) {
+      served += nanos;
+      lane.charge(share.weight > 0 ? nanos : 0, share.lane);
+    }
+
+    void retire() {
+      finite -= share.endless ? 0 : 1;
+      lane.tasks -= share.weight > 0 ? 1 : 0;
     }
 
     long now() {
@@ -189,7 +261,8 @@ public final class Scheduler implements AutoCloseable {
           failures.add(failure);
         }
         running--;
-        finite -= share.endless ? 0 : 1;
+        charge(now() - sliceStart);
+        retire();
         dispatch();
         Scheduler.this.notifyAll();
       }
@@ -221,7 +294,7 @@ public final class Scheduler implements AutoCloseable {
 
     private void giveWay(long elapsed) {
       synchronized (Scheduler.this) {
-        served += elapsed;
+        charge(elapsed);
         endlessOnly = finite == 0 ? endlessOnly + elapsed : 0;
         running--;
         waiting.add(this);

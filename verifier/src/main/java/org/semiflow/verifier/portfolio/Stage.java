@@ -5,6 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.semiflow.logic.engine.Engine;
@@ -25,7 +28,13 @@ final class Stage {
   private static final double WORTH_MOVING = 0.9;
   private static final double WORTH_RESTARTING = 0.7;
   private static final int FEW_GOALS = 40;
-  private static final double APART_DELAY_MILLIS = 60;
+
+  /** How long one goal's reduction keeps the next waiting, as only a finished one is of use. */
+  private static final double HEAD_START_MILLIS = 200;
+
+  private static final double REDUCTION_SHARE = 2.5;
+  private static final double SAMPLING_SHARE = 0.2;
+  private static final int SAMPLED = 6;
 
   /** Whether a stage works on its goals together, on each apart, or both. */
   enum Scope {
@@ -81,6 +90,9 @@ final class Stage {
     int reduceAt;
     boolean separated = scope == Scope.TOGETHER || scope == Scope.CHEAP;
 
+    /** The goals that have engines of their own. */
+    final Set<Goal> parted = ConcurrentHashMap.newKeySet();
+
     Group(Optional<Behaviour> behaviour) {
       this.behaviour = behaviour;
     }
@@ -96,7 +108,17 @@ final class Stage {
     void start(boolean reduced) {
       reduceAt = reduced ? open / 2 : open;
       review(0);
-      goals.forEach(goal -> goal.whenSettled(answer -> review(1)));
+      if (!separated) {
+        portfolio.spawn(
+            "sampling", Scheduler.Share.endless(SAMPLING_SHARE), standIns, this::sample);
+      }
+      goals.forEach(
+          goal ->
+              goal.whenSettled(
+                  answer -> {
+                    portfolio.reward(answer);
+                    review(1);
+                  }));
     }
 
     void review(int closed) {
@@ -109,17 +131,23 @@ final class Stage {
         separate = !separated && (open <= FEW_GOALS || scope == Scope.APART);
         separated |= separate;
       }
-      if (reduce) {
-        double worthwhile = closed == 0 ? WORTH_MOVING : WORTH_RESTARTING;
-        Scheduler.Share share =
-            new Scheduler.Share(2, closed == 0 ? 0 : APART_DELAY_MILLIS / 2, false);
+      if (reduce || separate) {
+        // Goals part only on the net that they can share, so that each has little left to reduce.
         portfolio.spawn(
-            Techniques.REDUCTION, share, standIns, effort -> reduce(worthwhile, effort));
-      }
-      if (separate) {
-        Scheduler.Share share =
-            new Scheduler.Share(1, scope == Scope.APART ? 0 : APART_DELAY_MILLIS, false);
-        portfolio.spawn("separation", share, standIns, effort -> separate());
+            Techniques.REDUCTION,
+            new Scheduler.Share(REDUCTION_SHARE, 4, 0, false),
+            standIns,
+            effort -> {
+              try {
+                if (reduce) {
+                  reduce(closed == 0 ? WORTH_MOVING : WORTH_RESTARTING, effort);
+                }
+              } finally {
+                if (separate) {
+                  separate(standIns);
+                }
+              }
+            });
       }
     }
 
@@ -134,15 +162,34 @@ final class Stage {
       }
     }
 
-    void separate() {
-      List<Goal> left = new ArrayList<>(standIns);
-      left.removeIf(goal -> !goal.isOpen());
-      for (Goal goal : left) {
+    /**
+     * While too many are open for each to have its own engines, a few do whenever progress stalls.
+     */
+    void sample(Effort effort) {
+      SplittableRandom random = new SplittableRandom(goals.size());
+      for (int before = goals.size(), rounds = 0; before > FEW_GOALS; rounds++) {
+        effort.idle();
+        List<Goal> left = new ArrayList<>(standIns);
+        left.removeIf(goal -> !goal.isOpen());
+        if (rounds > 1
+            && left.size() > 0.98 * before
+            && parted.stream().filter(Goal::isOpen).count() < SAMPLED) {
+          separate(random.ints(SAMPLED, 0, left.size()).mapToObj(left::get).toList());
+        }
+        before = left.size();
+      }
+    }
+
+    void separate(List<Goal> chosen) {
+      List<Goal> left = new ArrayList<>(chosen);
+      left.removeIf(goal -> !goal.isOpen() || !parted.add(goal));
+      for (int i = 0; i < left.size(); i++) {
+        Goal goal = left.get(i);
         double weight = 1 / Math.sqrt(left.size());
         int swarm = Math.max(1, portfolio.cores() / left.size());
         portfolio.spawn(
             Techniques.REDUCTION,
-            new Scheduler.Share(weight, 0, false),
+            new Scheduler.Share(REDUCTION_SHARE, 1, i * HEAD_START_MILLIS, false),
             List.of(goal),
             effort -> apart(goal, weight, swarm, effort));
       }

@@ -52,7 +52,13 @@ class EnginesTest {
           && !Portfolio.settleAtOnce(problem, goal)
           && engine.accepts(problem.net(), goal.question())) {
         Job job =
-            new Job(problem, List.of(goal), seed, seed % 2 == 0, name -> true, Job.Progress.NONE);
+            new Job(
+                problem,
+                List.of(goal),
+                seed,
+                seed % 2 == 0,
+                name -> !engine.name().equals("coverability") || !name.equals("explicit"),
+                Job.Progress.NONE);
         Effort.unlimited()
             .attempt(
                 engine.isEndless() ? 20_000 : 20_000_000,

@@ -1,0 +1,5 @@
+/** LTSmin as one more engine. It runs in a child process, and sees the net through PINS. */
+@NullMarked
+package org.semiflow.ltsmin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package org.semiflow.verifier.engines;
+
+import org.semiflow.logic.ctl.LocalChecker;
+import org.semiflow.logic.engine.Engine;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
+import org.semiflow.statespace.StateGraph;
+
+/** Checks one CTL formula with walks for its paths, which suits wide and deep state spaces. */
+public final class CtlWalkEngine implements Engine {
+  public static final String NAME = "ctl-walk";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return question instanceof Question.Ctl;
+  }
+
+  @Override
+  public boolean isPerGoal() {
+    return true;
+  }
+
+  @Override
+  public double weight() {
+    return 3;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    for (Goal goal : job.open()) {
+      StateGraph graph = Graphs.of(job, Pruning.NONE, false, effort);
+      LocalChecker checker =
+          LocalChecker.walking(
+              graph, ((Question.Ctl) goal.question()).formula(), job.explain(), job.seed(), effort);
+      boolean holds = checker.check();
+      String covered = Numerals.count(graph.size(), "marking") + " and walks between them";
+      goal.settle(
+          holds,
+          job.explain()
+              ? new Evidence.Tree(checker.witness(), covered)
+              : new Evidence.Search(covered),
+          NAME);
+    }
+  }
+}
