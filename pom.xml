@@ -26,6 +26,7 @@
     <module>logic</module>
     <module>ltsmin</module>
     <module>verifier</module>
+    <module>performance</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -77,6 +78,21 @@
         <groupId>org.semiflow</groupId>
         <artifactId>semiflow-verifier</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.semiflow</groupId>
+        <artifactId>semiflow-performance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.dataformat</groupId>
+        <artifactId>jackson-dataformat-csv</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hipparchus</groupId>
+        <artifactId>hipparchus-core</artifactId>
+        <version>4.1</version>
       </dependency>
       <dependency>
         <groupId>net.java.dev.jna</groupId>

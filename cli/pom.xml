@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-verifier</artifactId>
+      <artifactId>semiflow-performance</artifactId>
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>
@@ -36,11 +36,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -34,6 +34,8 @@ final class Analysis {
   @Option(names = "--seed", paramLabel = "N", description = "Seed for random choices.")
   long seed;
 
+  private final AtomicBoolean interrupted = new AtomicBoolean();
+
   /** The time that is left of the timeout, if there is one. */
   Optional<Duration> timeLeft(Console console) {
     if (!(timeout > 0)) {
@@ -59,7 +61,7 @@ final class Analysis {
   Effort effort(Console console) {
     long deadline =
         timeLeft(console).map(left -> System.nanoTime() + left.toNanos()).orElse(Long.MAX_VALUE);
-    AtomicBoolean interrupted = new AtomicBoolean();
+
     console.onInterrupt(() -> interrupted.set(true));
     return new Effort() {
       @Override

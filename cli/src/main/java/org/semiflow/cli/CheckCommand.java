@@ -73,14 +73,22 @@ final class CheckCommand implements Command {
       EvidenceFile.requireReplaceable(Path.of(evidence));
     }
     Model given = net.read(console);
-    List<Property> properties = asked.properties(given);
+    List<Property> properties = asked.properties(given, engine.timed);
     Model model = Workflows.marked(given, properties);
     List<String> notes = new ArrayList<>(model.notes());
-    if (model.hasTiming()) {
-      notes.add("the verdicts ignore the net's delays, intervals and rates");
+    if (engine.timed && (crossValidate || traces > 1 || !evidence.isEmpty())) {
+      throw new InputException(
+          "--timed takes neither --evidence, --traces nor --cross-validate, which ignore time");
+    }
+    if (model.hasTiming() && !engine.timed) {
+      notes.add(
+          "the verdicts ignore the net's delays, intervals and rates; --timed respects intervals");
     }
     Options options =
-        engine.restrict(options(console)).withTraces(traces).withCertify(!evidence.isEmpty());
+        engine
+            .restrict(options(console), model, properties)
+            .withTraces(traces)
+            .withCertify(!evidence.isEmpty());
     List<Result> results;
     try {
       results = Analysis.verify(model, properties, options, new ProgressLine(console));

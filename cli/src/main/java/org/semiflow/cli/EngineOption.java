@@ -6,7 +6,10 @@ import org.semiflow.logic.engine.Engine;
 import org.semiflow.ltsmin.Installation;
 import org.semiflow.ltsmin.LtsminEngine;
 import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.performance.intervals.TimedEngine;
 import org.semiflow.verifier.Options;
+import org.semiflow.verifier.Property;
 import org.semiflow.verifier.engines.ExplicitEngine;
 import org.semiflow.verifier.engines.PartialOrderEngine;
 import org.semiflow.verifier.engines.SymbolicEngine;
@@ -25,6 +28,9 @@ final class EngineOption implements AutoCloseable {
       description = "Use just one: explicit, symbolic, ltsmin or ltsmin-symbolic.")
   String name = "";
 
+  @Option(names = "--timed", description = "Count only the runs that respect firing intervals.")
+  boolean timed;
+
   private final List<LtsminEngine> started = new ArrayList<>();
 
   private boolean isExternal() {
@@ -34,9 +40,11 @@ final class EngineOption implements AutoCloseable {
   /**
    * Leaves only the chosen engine, if there is one. The net stays as given, except for a diagram.
    */
-  Options restrict(Options options) {
+  Options restrict(Options options, Model model, List<Property> properties) {
     if (name.isEmpty()) {
-      return options;
+      return timed ? TimedEngine.options(model, properties, options) : options;
+    } else if (timed) {
+      throw new InputException("--timed has an engine of its own");
     } else if (!NAMES.contains(name)) {
       throw new InputException(
           "no engine is named '" + name + "'; there are: " + String.join(", ", NAMES));

@@ -34,6 +34,11 @@ public final class Main {
           "siphons",
           "traps",
           "lead",
+          "bounds",
+          "size",
+          "simulate",
+          "solve",
+          "when",
           "reduce",
           "unfold",
           "convert",
@@ -53,6 +58,11 @@ public final class Main {
       case "invariants" -> new InvariantsCommand();
       case "siphons", "traps" -> new PlaceSetsCommand(name.equals("siphons"));
       case "lead" -> new LeadCommand();
+      case "bounds" -> new BoundsCommand();
+      case "size" -> new SizeCommand();
+      case "simulate" -> new SimulateCommand();
+      case "solve" -> new SolveCommand();
+      case "when" -> new WhenCommand();
       case "reduce" -> new ReduceCommand();
       case "unfold", "convert" -> new ConvertCommand(name.equals("unfold"));
       case "generate" -> new GenerateCommand();

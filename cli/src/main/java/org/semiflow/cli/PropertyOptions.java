@@ -124,7 +124,7 @@ final class PropertyOptions {
   }
 
   /** The properties, or the default ones. */
-  List<Property> properties(Model model) {
+  List<Property> properties(Model model, boolean timed) {
     Property.Fair fairness = fairness();
     Map<String, Iterator<String>> values =
         Map.of(
@@ -160,7 +160,9 @@ final class PropertyOptions {
       }
     }
     if (properties.isEmpty() && files.isEmpty()) {
-      DEFAULTS.forEach(kind -> properties.add(property(kind, "", fairness)));
+      DEFAULTS.stream()
+          .filter(kind -> !timed || kind != Property.Kind.REVERSIBLE)
+          .forEach(kind -> properties.add(property(kind, "", fairness)));
     }
     requireUse(
         properties,

@@ -54,22 +54,20 @@ final class StatesCommand implements Command {
   }
 
   private int count(Console console) throws IOException {
-    Options chosen = engine.restrict(analysis.options(console));
+    Model model = net.read(console);
+    List<Property> count = List.of(Property.of(Property.Kind.STATES));
+    Options given = analysis.options(console).withExplain(false);
+    Options chosen = engine.restrict(given, model, count);
     if ((symmetry || partialOrder) && !chosen.techniques().test(ExplicitEngine.NAME)) {
       throw new InputException(
           "--symmetry and --partial-order reduce the search of --engine explicit");
     }
-    Model model = net.read(console);
     if (partialOrder) {
       return new ReducedCount(console, analysis).run(model, symmetry);
     }
-    Options given = analysis.options(console).withExplain(false);
-    Options options =
-        symmetry ? given.withTechniques(SymmetryEngine.NAME::equals) : engine.restrict(given);
+    Options options = symmetry ? given.withTechniques(SymmetryEngine.NAME::equals) : chosen;
     ProgressLine progress = new ProgressLine(console);
-    Result result =
-        Analysis.verify(model, List.of(Property.of(Property.Kind.STATES)), options, progress)
-            .get(0);
+    Result result = Analysis.verify(model, count, options, progress).get(0);
     if (analysis.json) {
       Json.print(console.out, json -> write(json, result, progress));
     } else {

@@ -38,7 +38,8 @@ class ArchitectureTest {
     forbid("statespace", own("io", "logic", "verifier", "cli"));
     forbid("logic", own("io", "verifier", "cli"));
     forbid("ltsmin", own("io", "verifier", "cli"));
-    forbid("verifier", own("io", "ltsmin", "cli"));
+    forbid("verifier", own("io", "ltsmin", "performance", "cli"));
+    forbid("performance", own("io", "ltsmin", "cli"));
   }
 
   @Test

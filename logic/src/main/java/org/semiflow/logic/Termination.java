@@ -14,17 +14,24 @@ import org.semiflow.net.SparseVector;
 public final class Termination {
   private Termination() {}
 
+  /** Whether every run is known to be finite. */
+  public static boolean isCertain(Net net) {
+    BitSet all = new BitSet();
+    all.set(0, net.transitionCount());
+    return isCertain(net, all);
+  }
+
   /**
-   * Whether every run is known to be finite. A transition fires finitely often if it takes from a
+   * Whether every run of only these transitions is. One fires finitely often if it takes from a
    * place that only such transitions feed. Linear in the arcs.
    */
-  public static boolean isCertain(Net net) {
+  public static boolean isCertain(Net net, BitSet among) {
     int[] feeders = new int[net.placeCount()];
     IntStack drained = new IntStack();
     for (int place = 0; place < feeders.length; place++) {
       SparseVector row = net.effectAt(place);
       for (int i = 0; i < row.size(); i++) {
-        feeders[place] += row.value(i) > 0 ? 1 : 0;
+        feeders[place] += row.value(i) > 0 && among.get(row.index(i)) ? 1 : 0;
       }
       if (feeders[place] == 0) {
         drained.push(place);
@@ -34,7 +41,7 @@ public final class Termination {
     while (!drained.isEmpty()) {
       SparseVector row = net.effectAt(drained.pop());
       for (int i = 0; i < row.size(); i++) {
-        if (row.value(i) < 0 && !finite.get(row.index(i))) {
+        if (row.value(i) < 0 && among.get(row.index(i)) && !finite.get(row.index(i))) {
           finite.set(row.index(i));
           SparseVector effect = net.effect(row.index(i));
           for (int j = 0; j < effect.size(); j++) {
@@ -45,7 +52,7 @@ public final class Termination {
         }
       }
     }
-    return finite.cardinality() == net.transitionCount();
+    return finite.equals(among);
   }
 
   /** Whether the form of a condition shows that some transition is enabled wherever it holds. */

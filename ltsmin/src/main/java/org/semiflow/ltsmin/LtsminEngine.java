@@ -181,7 +181,6 @@ public final class LtsminEngine implements Engine, AutoCloseable {
                       installation.program(Installation.SYMBOLIC),
                       "--order=chain-prev",
                       "--saturation=sat-like",
-                      "--regroup=bs,hf",
                       "--precise")
                   : List.of(
                       installation.program(Installation.EXPLICIT),

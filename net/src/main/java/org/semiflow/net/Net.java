@@ -187,6 +187,42 @@ public final class Net {
     return new Net(this, marking);
   }
 
+  /** The same net with a priority for each transition. */
+  public Net withPriorities(int[] levels) {
+    if (Arrays.equals(levels, priorities)) {
+      return this;
+    }
+    NetBuilder copy = toBuilder();
+    for (int t = 0; t < levels.length; t++) {
+      copy.priority(t, levels[t]);
+    }
+    return copy.build();
+  }
+
+  /** A builder that holds this net, less its unit hints. Nodes keep their numbers. */
+  public NetBuilder toBuilder() {
+    NetBuilder copy = builder(name);
+    for (int p = 0; p < initial.length; p++) {
+      copy.namePlace(copy.place(places.id(p), initial[p]), places.name(p))
+          .capacity(p, capacities[p]);
+    }
+    for (int t = 0; t < priorities.length; t++) {
+      copy.nameTransition(copy.transition(transitions.id(t)), transitions.name(t))
+          .priority(t, priorities[t]);
+      for (ArcKind kind : ArcKind.values()) {
+        SparseVector row = arcs(kind, t);
+        for (int i = 0; i < row.size(); i++) {
+          copy.arc(kind, row.index(i), t, row.value(i));
+        }
+      }
+    }
+    if (places.isUnfolded()) {
+      places.groups().forEach(copy::groupPlaces);
+      transitions.groups().forEach(copy::groupTransitions);
+    }
+    return copy;
+  }
+
   public long initialTokens(int place) {
     return initial[place];
   }

@@ -1,6 +1,9 @@
 package org.semiflow.net;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.Locale;
 
 /** Numbers for readers. */
 public final class Numerals {
@@ -22,5 +25,16 @@ public final class Numerals {
 
   public static String count(BigInteger count, String noun) {
     return number(count) + " " + noun + (count.equals(BigInteger.ONE) ? "" : "s");
+  }
+
+  /** A real number to six digits, with an exponent only if it is very large or small. */
+  public static String real(double value) {
+    if (!Double.isFinite(value)) {
+      return Double.isNaN(value) ? "undefined" : value > 0 ? "inf" : "-inf";
+    }
+    BigDecimal rounded = new BigDecimal(value, new MathContext(6)).stripTrailingZeros();
+    return Math.abs(value) < 1e-6 || Math.abs(value) >= 1e12
+        ? rounded.toString().toLowerCase(Locale.ROOT)
+        : rounded.toPlainString();
   }
 }

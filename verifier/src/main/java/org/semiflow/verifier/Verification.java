@@ -185,7 +185,9 @@ public final class Verification {
               decide(
                   net,
                   goal.question(),
-                  options.explain() ? Shortening.of(net, goal.question(), answer) : answer,
+                  options.explain() && options.engines().stream().noneMatch(Engine::restrictsRuns)
+                      ? Shortening.of(net, goal.question(), answer)
+                      : answer,
                   null));
       if (decided.get()) {
         goal.drop();

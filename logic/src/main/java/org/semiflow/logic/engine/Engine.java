@@ -36,4 +36,12 @@ public interface Engine {
   default boolean isEndless() {
     return false;
   }
+
+  /**
+   * Whether it allows only some of the net's runs. It then works alone, on questions as they were
+   * put.
+   */
+  default boolean restrictsRuns() {
+    return false;
+  }
 }

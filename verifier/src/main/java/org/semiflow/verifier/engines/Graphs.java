@@ -49,12 +49,8 @@ final class Graphs {
    * Runs a search on the whole graph and, if that takes long, on the quotient that keeps the goals.
    */
   static void upToSymmetry(
-      Job job,
-      List<Goal> goals,
-      Pruning.Policy policy,
-      Effort effort,
-      BiConsumer<Pruning, Effort> search) {
-    long patience = policy.patience(job.net());
+      Job job, List<Goal> goals, Effort effort, BiConsumer<Pruning, Effort> search) {
+    long patience = Pruning.Policy.of(job).patience(job.net());
     if (Pruning.maySeekSymmetry(job) && patience > 0) {
       effort.attempt(
           patience,
@@ -65,7 +61,7 @@ final class Graphs {
     }
     List<Goal> open = goals.stream().filter(Goal::isOpen).toList();
     if (!open.isEmpty()) {
-      search.accept(Pruning.bySymmetry(job, Pruning.observed(open), policy, effort), effort);
+      search.accept(Pruning.bySymmetry(job, Pruning.observed(open), effort), effort);
     }
   }
 }

@@ -20,16 +20,6 @@ import org.semiflow.statespace.StateGraph;
 public final class LabellingEngine implements Engine {
   public static final String NAME = "labelling";
 
-  private final Pruning.Policy policy;
-
-  public LabellingEngine() {
-    this(Pruning.Policy.WHEN_WORTHWHILE);
-  }
-
-  LabellingEngine(Pruning.Policy policy) {
-    this.policy = policy;
-  }
-
   @Override
   public String name() {
     return NAME;
@@ -58,8 +48,7 @@ public final class LabellingEngine implements Engine {
                     question instanceof Question.Ctl
                         || (question instanceof Question.Home home && home.initial()));
     if (symmetric) {
-      Graphs.upToSymmetry(
-          job, job.goals(), policy, effort, (pruning, meter) -> label(job, pruning, meter));
+      Graphs.upToSymmetry(job, job.goals(), effort, (pruning, meter) -> label(job, pruning, meter));
     } else {
       label(job, Pruning.NONE, effort);
     }

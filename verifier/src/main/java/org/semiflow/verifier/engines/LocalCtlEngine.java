@@ -15,16 +15,6 @@ import org.semiflow.statespace.StateGraph;
 public final class LocalCtlEngine implements Engine {
   public static final String NAME = "local-ctl";
 
-  private final Pruning.Policy policy;
-
-  public LocalCtlEngine() {
-    this(Pruning.Policy.WHEN_WORTHWHILE);
-  }
-
-  LocalCtlEngine(Pruning.Policy policy) {
-    this.policy = policy;
-  }
-
   @Override
   public String name() {
     return NAME;
@@ -49,7 +39,7 @@ public final class LocalCtlEngine implements Engine {
   public void run(Job job, Effort effort) {
     for (Goal goal : job.open()) {
       Graphs.upToSymmetry(
-          job, List.of(goal), policy, effort, (pruning, meter) -> check(job, goal, pruning, meter));
+          job, List.of(goal), effort, (pruning, meter) -> check(job, goal, pruning, meter));
     }
   }
 

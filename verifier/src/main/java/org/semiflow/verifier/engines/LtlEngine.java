@@ -22,16 +22,6 @@ import org.semiflow.statespace.StateGraph;
 public final class LtlEngine implements Engine {
   public static final String NAME = "product";
 
-  private final Pruning.Policy policy;
-
-  public LtlEngine() {
-    this(Pruning.Policy.WHEN_WORTHWHILE);
-  }
-
-  LtlEngine(Pruning.Policy policy) {
-    this.policy = policy;
-  }
-
   @Override
   public String name() {
     return NAME;
@@ -70,7 +60,7 @@ public final class LtlEngine implements Engine {
     StateGraph graph = Graphs.of(job, Pruning.NONE, false, effort);
     ProductSearch search = new ProductSearch(graph, automaton, ltl.fairness(), job.seed(), effort);
     Optional<Boolean> verdict = Optional.empty();
-    long until = effort.spent() + policy.patience(job.net());
+    long until = effort.spent() + Pruning.Policy.of(job).patience(job.net());
     while (verdict.isEmpty() && effort.spent() < until) {
       verdict = search.round();
     }
@@ -95,7 +85,7 @@ public final class LtlEngine implements Engine {
       return Pruning.NONE;
     }
     List<Condition> observed = Pruning.observed(ltl);
-    Pruning symmetry = Pruning.bySymmetry(job, observed, policy, effort);
+    Pruning symmetry = Pruning.bySymmetry(job, observed, effort);
     if (!ltl.isStutterInsensitive(effort)) {
       return symmetry;
     }

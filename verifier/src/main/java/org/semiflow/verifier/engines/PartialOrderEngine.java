@@ -36,16 +36,6 @@ public final class PartialOrderEngine implements Engine {
 
   private static final long MOST_SLEEPING_BITS = 1L << 31;
 
-  private final Pruning.Policy policy;
-
-  public PartialOrderEngine() {
-    this(Pruning.Policy.WHEN_WORTHWHILE);
-  }
-
-  PartialOrderEngine(Pruning.Policy policy) {
-    this.policy = policy;
-  }
-
   @Override
   public String name() {
     return NAME;
@@ -74,7 +64,7 @@ public final class PartialOrderEngine implements Engine {
     Optional<StubbornSets> sets = Pruning.stubbornSets(job, effort);
     for (Goal goal : job.open()) {
       Question question = goal.question();
-      long until = effort.spent() + PATIENCE * policy.patience(job.net());
+      long until = effort.spent() + PATIENCE * Pruning.Policy.of(job).patience(job.net());
       List<Turns> searches = new ArrayList<>();
       searches.add(new Hunt(job, question, job.problem().initial(), sets, Pruning.NONE, effort));
       if (question instanceof Question.Deadlock deadlock && sets.isPresent()) {
@@ -129,7 +119,7 @@ public final class PartialOrderEngine implements Engine {
         hunts.add(new Hunt(job, narrowed, start, sets, Pruning.NONE, effort));
       }
     }
-    Pruning quotient = Pruning.by(group, policy, effort);
+    Pruning quotient = Pruning.by(group, Pruning.Policy.of(job), effort);
     if (!quotient.isNone()) {
       hunts.add(new Hunt(job, question, start, sets, quotient, effort));
     }

@@ -45,6 +45,13 @@ final class Pruning implements Reduction {
     WHEN_WORTHWHILE,
     ALWAYS;
 
+    /** Reductions are forced where the user has left no plain search to race them against. */
+    static Policy of(Job job) {
+      return job.allowed().test(ExplicitEngine.NAME) || job.allowed().test(WalkEngine.NAME)
+          ? WHEN_WORTHWHILE
+          : ALWAYS;
+    }
+
     /** The effort that a search gets before reductions are looked for. */
     long patience(Net net) {
       return this == ALWAYS ? 0 : 1_000_000 + 50 * net.arcCount();
@@ -83,8 +90,8 @@ final class Pruning implements Reduction {
   }
 
   /** The quotient that keeps the conditions, or no reduction. */
-  static Pruning bySymmetry(Job job, List<Condition> fixed, Policy policy, Effort effort) {
-    return group(job, fixed, effort).map(found -> by(found, policy, effort)).orElse(NONE);
+  static Pruning bySymmetry(Job job, List<Condition> fixed, Effort effort) {
+    return group(job, fixed, effort).map(found -> by(found, Policy.of(job), effort)).orElse(NONE);
   }
 
   /** The quotient by a group, or no reduction if the policy finds that it saves too little. */

@@ -66,6 +66,10 @@ public final class Portfolio {
 
   /** Starts on the goals, from a task of the scheduler. It returns before they are settled. */
   public void solve(Problem problem, List<Goal> goals, Effort effort) {
+    if (settings.engines.stream().anyMatch(Engine::restrictsRuns)) {
+      spawnEngines(problem, goals, Engine::restrictsRuns, 1, 1);
+      return;
+    }
     List<Goal> leaves = new ArrayList<>();
     List<Goal> formulas = new ArrayList<>();
 

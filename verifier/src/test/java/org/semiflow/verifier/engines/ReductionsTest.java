@@ -51,18 +51,20 @@ import org.semiflow.verifier.reference.RandomFormulas;
 
 /** Stubborn sets, quotients and both against the naive references, on nets with symmetry. */
 class ReductionsTest {
-  private static final Pruning.Policy ALWAYS = Pruning.Policy.ALWAYS;
   private static final List<Set<String>> CHOICES =
-      List.of(Set.of("partial-order"), Set.of("symmetry"), Set.of("partial-order", "symmetry"));
+      List.of(
+          Set.of("partial-order"),
+          Set.of("symmetry"),
+          Set.of("partial-order", "symmetry"),
+          Set.of("partial-order", "symmetry", "walk"));
   private static final List<Engine> ENGINES =
       List.of(
-          new PartialOrderEngine(ALWAYS),
           new PartialOrderEngine(),
           new SymmetryEngine(),
           new TerminalEngine(),
-          new LtlEngine(ALWAYS),
-          new LocalCtlEngine(ALWAYS),
-          new LabellingEngine(ALWAYS));
+          new LtlEngine(),
+          new LocalCtlEngine(),
+          new LabellingEngine());
 
   private static List<Goal> solve(
       Engine engine, Net net, List<Question> questions, Set<String> allowed, long seed) {

@@ -1,0 +1,72 @@
+package org.semiflow.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.semiflow.cli.text.Json;
+import org.semiflow.cli.text.MeasureTable;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Nodes;
+import org.semiflow.performance.TimedNet;
+import org.semiflow.performance.bounds.Bounds;
+import org.semiflow.performance.bounds.Comparison;
+import org.semiflow.verifier.Options;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    description =
+        "Bound the cycle time, throughputs and mean markings of a timed net, from its structure.")
+final class BoundsCommand extends TimedCommand {
+  @Option(
+      names = "--reference",
+      paramLabel = "TRANSITION",
+      description = "The transition whose firings are the cycles.")
+  String reference = "";
+
+  @Option(
+      names = "--cross-validate",
+      description = "Test that simulated and exact values lie within the bounds.")
+  boolean crossValidate;
+
+  @Override
+  Report analyse(TimedNet timed, Console console, Effort effort) {
+    Options options = analysis.options(console);
+    Bounds bounds =
+        Bounds.of(timed, TimingOptions.reference(timed.net(), reference), options, effort);
+    Comparison comparison =
+        crossValidate
+            ? Comparison.of(timed, bounds, options, () -> analysis.effort(console))
+            : Comparison.NONE;
+    MeasureTable table =
+        new MeasureTable(timed.net(), bounds.measures(), MeasureTable.Style.BOUNDS);
+    Nodes transitions = timed.net().transitions();
+    return new Report(
+        out -> {
+          List<List<String>> rows = new ArrayList<>();
+          rows.add(
+              List.of(
+                  "cycle time",
+                  MeasureTable.format(bounds.cycleTime(), MeasureTable.Style.BOUNDS)
+                      + ", between firings of "
+                      + transitions.label(bounds.reference())));
+          rows.add(List.of("bottleneck", bounds.bottleneck()));
+          bounds.assumptions().forEach(assumption -> rows.add(List.of("given that", assumption)));
+          comparison.agreed().forEach(method -> rows.add(List.of("agrees", method)));
+          comparison.disagreements().forEach(line -> rows.add(List.of("DISAGREES", line)));
+          MeasureTable.align(out, rows);
+          table.print(out);
+        },
+        json -> {
+          MeasureTable.write(json, "cycleTime", bounds.cycleTime(), MeasureTable.Style.BOUNDS);
+          json.writeStringField("reference", transitions.id(bounds.reference()));
+          json.writeStringField("bottleneck", bounds.bottleneck());
+          Json.strings(json, "assumptions", bounds.assumptions());
+          table.write(json);
+          if (crossValidate) {
+            Json.strings(json, "agreed", comparison.agreed());
+            Json.strings(json, "disagreements", comparison.disagreements());
+          }
+        },
+        comparison.disagreements().isEmpty() ? Status.DONE : Status.INTERNAL_ERROR);
+  }
+}

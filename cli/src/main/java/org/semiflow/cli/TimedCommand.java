@@ -1,0 +1,49 @@
+package org.semiflow.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.function.Consumer;
+import org.semiflow.cli.text.Json;
+import org.semiflow.cli.text.Words;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Model;
+import org.semiflow.performance.TimedNet;
+import org.semiflow.performance.Unavailable;
+import picocli.CommandLine.Mixin;
+
+/** A command on a timed net. Where it has no result, it says why, with exit status 3. */
+abstract class TimedCommand implements Command {
+  @Mixin NetArgument file = new NetArgument();
+  @Mixin TimingOptions timing = new TimingOptions();
+  @Mixin Analysis analysis = new Analysis();
+
+  /** A result in both forms, and its exit status. */
+  record Report(Consumer<PrintWriter> text, Json.Fields json, int status) {}
+
+  abstract Report analyse(TimedNet timed, Console console, Effort effort);
+
+  @Override
+  public final int run(Console console) throws IOException {
+    Effort effort = analysis.effort(console);
+    Model model = file.read(console);
+    Report report;
+    try {
+      report = analyse(timing.apply(model, effort), console, effort);
+    } catch (Unavailable | Effort.Stopped | OutOfMemoryError | ArithmeticException none) {
+      String reason = Analysis.describe(none);
+      report =
+          new Report(
+              out -> out.println("  unknown: " + Words.plain(reason)),
+              json -> json.writeStringField("reason", reason),
+              Status.UNKNOWN);
+    }
+    if (analysis.json) {
+      Json.print(console.out, report.json);
+    } else {
+      console.out.println(Words.heading(model));
+      console.out.println();
+      report.text.accept(console.out);
+    }
+    return report.status;
+  }
+}

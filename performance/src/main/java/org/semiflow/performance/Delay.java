@@ -1,0 +1,159 @@
+package org.semiflow.performance;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Numerals;
+
+/** How long a transition stays enabled before it fires. */
+public sealed interface Delay {
+  Delay IMMEDIATE = new Fixed(0);
+
+  double mean();
+
+  double sample(SplittableRandom random);
+
+  default boolean isImmediate() {
+    return mean() == 0;
+  }
+
+  /** Always the same; 0 for none. */
+  record Fixed(double mean) implements Delay {
+    public Fixed {
+      require(mean >= 0 && Double.isFinite(mean), "a delay cannot be " + Numerals.real(mean));
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      return mean;
+    }
+  }
+
+  /** Without memory. */
+  record Exponential(double rate) implements Delay {
+    public Exponential {
+      require(
+          rate > 0 && Double.isFinite(rate), "a rate must be above 0, not " + Numerals.real(rate));
+    }
+
+    @Override
+    public double mean() {
+      return 1 / rate;
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      return random.nextExponential() / rate;
+    }
+  }
+
+  /** Any time in an interval, all equally likely. */
+  record Uniform(double low, double high) implements Delay {
+    public Uniform {
+      require(
+          low >= 0 && low <= high && Double.isFinite(high),
+          "no delay lies between " + Numerals.real(low) + " and " + Numerals.real(high));
+    }
+
+    @Override
+    public double mean() {
+      return (low + high) / 2;
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      return low + (high - low) * random.nextDouble();
+    }
+  }
+
+  /** The sum of equal exponential stages. */
+  record Erlang(double stages, double mean) implements Delay {
+    private static final int MOST_STAGES = 1_000;
+
+    public Erlang {
+      require(
+          stages >= 1
+              && stages <= MOST_STAGES
+              && stages == Math.rint(stages)
+              && mean > 0
+              && Double.isFinite(mean),
+          "erlang takes from 1 to 1,000 stages, and a mean above 0");
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      double sum = 0;
+      for (int stage = 0; stage < stages; stage++) {
+        sum += random.nextExponential();
+      }
+      return sum * mean / stages;
+    }
+  }
+
+  /** The mean and standard deviation are those of the delay, not of its logarithm. */
+  record LogNormal(double mean, double deviation) implements Delay {
+    public LogNormal {
+      require(
+          mean > 0 && deviation >= 0 && Double.isFinite(mean + deviation),
+          "lognormal takes a mean above 0, and a deviation from 0 up");
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      double variance = Math.log1p(deviation * deviation / (mean * mean));
+      return mean * Math.exp(Math.sqrt(variance) * random.nextGaussian() - variance / 2);
+    }
+  }
+
+  /**
+   * A number, {@code immediate}, or a distribution such as {@code exp(0.5)} or {@code uniform(1,
+   * 3)}.
+   */
+  static Delay parse(String text) {
+    Matcher call =
+        Pattern.compile("\\s*([a-z]+)\\s*(?:\\((.*)\\)\\s*)?")
+            .matcher(text.toLowerCase(Locale.ROOT));
+    if (!call.matches()) {
+      return new Fixed(number(text));
+    }
+    double[] numbers =
+        call.group(2) == null
+            ? new double[0]
+            : Pattern.compile(call.group(2).contains(";") ? ";" : ",")
+                .splitAsStream(call.group(2))
+                .mapToDouble(Delay::number)
+                .toArray();
+    return switch (call.group(1) + "/" + numbers.length) {
+      case "immediate/0" -> IMMEDIATE;
+      case "exp/1", "exponential/1" -> new Exponential(numbers[0]);
+      case "uniform/2" -> new Uniform(numbers[0], numbers[1]);
+      case "erlang/2" -> new Erlang(numbers[0], numbers[1]);
+      case "lognormal/2" -> new LogNormal(numbers[0], numbers[1]);
+      default ->
+          throw new InputException(
+              "'"
+                  + text
+                  + "' is no delay; give a number, immediate, exp(RATE), uniform(LOW, HIGH), erlang(STAGES, MEAN) or lognormal(MEAN, DEVIATION)");
+    };
+  }
+
+  /** A decimal number, or a quotient of two. */
+  static double number(String text) {
+    String[] parts = text.split("/", 2);
+    try {
+      double value = new BigDecimal(parts[0].strip()).doubleValue();
+      return parts.length == 1 ? value : value / new BigDecimal(parts[1].strip()).doubleValue();
+    } catch (NumberFormatException e) {
+      throw new InputException("'" + text.strip() + "' is no number");
+    }
+  }
+
+  private static void require(boolean valid, String fault) {
+    if (!valid) {
+      throw new InputException(fault);
+    }
+  }
+}

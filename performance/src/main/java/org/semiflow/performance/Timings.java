@@ -1,0 +1,235 @@
+package org.semiflow.performance;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.semiflow.net.ArcKind;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.NetBuilder;
+import org.semiflow.net.SparseVector;
+import org.semiflow.net.Timing;
+import org.semiflow.structural.NodeText;
+
+/** Gathers the timing of a net from its file and from the user, who has the last word. */
+public final class Timings {
+  private final Net net;
+  private final Map<Integer, Timing> given = new HashMap<>();
+  private final Map<Integer, Delay> delays = new HashMap<>();
+  private final Map<Integer, Delay> placeDelays = new TreeMap<>();
+  private final Map<Integer, Integer> servers = new HashMap<>();
+  private final Map<Integer, Double> weights = new HashMap<>();
+  private final Map<Integer, Integer> priorities = new HashMap<>();
+
+  /** Each binding of a coloured transition gets that transition's timing. */
+  public Timings(Model model, Effort effort) {
+    net = model.net(effort);
+    model
+        .annotations()
+        .timings()
+        .forEach(
+            (node, timing) -> {
+              for (int t :
+                  model.coloured().isPresent()
+                      ? net.transitions().groups().get(node).members()
+                      : new int[] {node}) {
+                given.put(t, timing);
+              }
+            });
+  }
+
+  /** Sets the delay of some transitions or, if none has that name, of some places. */
+  public Timings delay(String name, Delay delay) {
+    try {
+      each(name, t -> delays.put(t, delay));
+    } catch (InputException noTransition) {
+      try {
+        Arrays.stream(net.places().resolve(name)).forEach(place -> placeDelays.put(place, delay));
+      } catch (InputException noPlace) {
+        throw noTransition;
+      }
+    }
+    return this;
+  }
+
+  /** Sets a {@code delay}, {@code servers}, {@code weight} or {@code priority} from its text. */
+  public Timings set(String aspect, String name, String value) {
+    try {
+      switch (aspect) {
+        case "delay" -> delay(name, Delay.parse(value));
+        case "servers" ->
+            each(
+                name,
+                t ->
+                    servers.put(
+                        t,
+                        value.strip().matches("(?i)inf(inite)?")
+                            ? TimedNet.INFINITE
+                            : whole(value, 1)));
+        case "weight" -> each(name, t -> weights.put(t, weight(value)));
+        case "priority" -> each(name, t -> priorities.put(t, whole(value, 0)));
+        default -> throw new IllegalArgumentException(aspect);
+      }
+    } catch (InputException fault) {
+      throw new InputException(name + ": " + fault.getMessage());
+    }
+    return this;
+  }
+
+  private void each(String name, IntConsumer action) {
+    Arrays.stream(net.transitions().resolve(name)).forEach(action);
+  }
+
+  private static int whole(String text, int least) {
+    double value = Delay.number(text);
+    if (value < least || value >= Integer.MAX_VALUE || value != Math.rint(value)) {
+      throw new InputException("'" + text + "' is no whole number from " + least + " up");
+    }
+    return (int) value;
+  }
+
+  private static double weight(String text) {
+    double value = Delay.number(text);
+    if (!(value > 0 && Double.isFinite(value))) {
+      throw new InputException("a weight must be above 0, not " + text);
+    }
+    return value;
+  }
+
+  /** Reads a table with a column of names, and any of the columns that {@link #set} takes. */
+  public Timings read(Path file) {
+    List<String> aspects = List.of("delay", "rate", "servers", "weight", "priority");
+    for (CsvTable.Row row : CsvTable.read(file, List.of("name", "transition", "place"), aspects)) {
+      for (String aspect : aspects) {
+        try {
+          row.number(aspect)
+              .ifPresent(
+                  value ->
+                      set(
+                          aspect.equals("rate") ? "delay" : aspect,
+                          row.key(),
+                          aspect.equals("rate") ? "exp(" + value + ")" : value));
+        } catch (InputException fault) {
+          throw fault.at(file.toString(), row.line());
+        }
+      }
+    }
+    return this;
+  }
+
+  /**
+   * The timed net. A transition with no timing is immediate, unless the file has rates or
+   * intervals.
+   *
+   * @throws InputException if a timing is missing or makes no sense
+   */
+  public TimedNet build() {
+    if (given.isEmpty() && delays.isEmpty() && placeDelays.isEmpty()) {
+      throw new InputException("no transition has a delay; give some with --delay or --delays");
+    }
+    int[] missing =
+        IntStream.range(0, net.transitionCount())
+            .filter(t -> !given.containsKey(t) && !delays.containsKey(t))
+            .toArray();
+    if (missing.length > 0
+        && given.values().stream()
+            .anyMatch(
+                timing ->
+                    timing instanceof Timing.Exponential || timing instanceof Timing.Interval)) {
+      throw new InputException(
+          "no rate or delay is given for "
+              + NodeText.set(net.transitions(), missing)
+              + "; give one with --delay, or 0 for none");
+    }
+    List<TimedNet.Service> services = new ArrayList<>();
+    for (int t = 0; t < net.transitionCount(); t++) {
+      try {
+        services.add(service(t));
+      } catch (InputException fault) {
+        throw new InputException(net.transitions().label(t) + ": " + fault.getMessage());
+      }
+    }
+    return new TimedNet(placeDelays.isEmpty() ? net : withAgeing(services), services);
+  }
+
+  private TimedNet.Service service(int t) {
+    Timing timing = given.getOrDefault(t, new Timing.Immediate("1"));
+    int count = TimedNet.INFINITE;
+    if (!delays.containsKey(t) && !(timing instanceof Timing.Delay)) {
+      count =
+          !(timing instanceof Timing.Exponential rated)
+              ? 1
+              : rated.servers() == 0 ? TimedNet.INFINITE : rated.servers();
+    }
+    String weight =
+        timing instanceof Timing.Immediate immediate
+            ? immediate.weight()
+            : timing instanceof Timing.Distribution random ? random.weight() : "1";
+    return new TimedNet.Service(
+        delays.containsKey(t) ? delays.get(t) : delay(timing),
+        servers.getOrDefault(t, count),
+        weights.containsKey(t) ? weights.get(t) : weight(weight),
+        priorities.getOrDefault(t, net.priority(t)));
+  }
+
+  private static Delay delay(Timing timing) {
+    if (timing instanceof Timing.Delay fixed) {
+      return new Delay.Fixed(fixed.time());
+    } else if (timing instanceof Timing.Exponential rated) {
+      if (rated.rate().isBlank()) {
+        throw new InputException("the rate is missing");
+      }
+      return new Delay.Exponential(Delay.number(rated.rate()));
+    } else if (timing instanceof Timing.Interval interval) {
+      if (Double.isInfinite(interval.latest())) {
+        throw new InputException("an interval with no end is no delay; give one with --delay");
+      }
+      return interval.earliest() == interval.latest()
+          ? new Delay.Fixed(interval.latest())
+          : new Delay.Uniform(interval.earliest(), interval.latest());
+    } else if (timing instanceof Timing.Distribution random) {
+      // Tools agree on the parameters of these two only.
+      if (!random.name().matches("exponential|uniform")) {
+        throw new InputException(
+            "the distribution '" + random.name() + "' is not supported; give one with --delay");
+      }
+      return Delay.parse(random.name() + "(" + random.parameters() + ")");
+    }
+    return Delay.IMMEDIATE;
+  }
+
+  /**
+   * Beside each timed place goes a path on which its tokens age, and which its consumers need too.
+   */
+  private Net withAgeing(List<TimedNet.Service> services) {
+    NetBuilder copy = net.toBuilder();
+    placeDelays.forEach(
+        (place, delay) -> {
+          String id = net.places().id(place);
+          if (!net.arcsAt(ArcKind.READ, place).isZero()
+              || !net.arcsAt(ArcKind.RESET, place).isZero()) {
+            throw new InputException(
+                net.places().label(place) + ": a place with a read or reset arc can have no delay");
+          }
+          int ageing = copy.place(id + ".ageing", net.initialTokens(place));
+          int ready = copy.place(id + ".ready", 0);
+          copy.transition(id + ".delay", new int[] {ageing}, new int[] {ready});
+          services.add(new TimedNet.Service(delay, TimedNet.INFINITE, 1, 0));
+          for (ArcKind kind : List.of(ArcKind.INPUT, ArcKind.OUTPUT)) {
+            SparseVector arcs = net.arcsAt(kind, place);
+            for (int i = 0; i < arcs.size(); i++) {
+              copy.arc(kind, kind == ArcKind.INPUT ? ready : ageing, arcs.index(i), arcs.value(i));
+            }
+          }
+        });
+    return copy.build();
+  }
+}

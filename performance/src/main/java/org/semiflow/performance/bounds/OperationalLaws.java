@@ -1,0 +1,211 @@
+package org.semiflow.performance.bounds;
+
+import com.google.ortools.linearsolver.MPConstraint;
+import com.google.ortools.linearsolver.MPSolver;
+import com.google.ortools.linearsolver.MPVariable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
+import org.semiflow.net.SparseVector;
+import org.semiflow.performance.Measures;
+import org.semiflow.performance.TimedNet;
+import org.semiflow.performance.Unavailable;
+import org.semiflow.structural.NodeText;
+import org.semiflow.structural.PlaceBounds;
+import org.semiflow.structural.linear.NativeSolver;
+
+/**
+ * The linear program of Chiola et al. (1993), over mean markings and throughputs. Its constraints
+ * hold in the long run of a bounded net that cannot deadlock and whose timed transitions do not
+ * race.
+ */
+final class OperationalLaws implements AutoCloseable {
+  private static final double INFINITY = Double.POSITIVE_INFINITY;
+  private static final double ZERO = 1e-9;
+
+  final MPSolver solver;
+
+  /** Throughputs are counted in firings for each {@link #unit} of time. */
+  final MPVariable[] throughput;
+
+  final MPVariable[] tokens;
+  final double unit;
+
+  /** By place, that its mean marking follows the state equation. */
+  final MPConstraint[] balances;
+
+  private final TimedNet timed;
+  private final Net net;
+
+  private final Map<MPConstraint, Integer> servers = new LinkedHashMap<>();
+
+  /** The laws that limit the speed from above, which hold for any initial marking. */
+  OperationalLaws(TimedNet timed, boolean integers) {
+    this.timed = timed;
+    net = timed.net();
+    solver = solver(integers);
+    unit =
+        IntStream.range(0, net.transitionCount())
+            .mapToDouble(t -> timed.delay(t).mean())
+            .filter(mean -> mean > 0)
+            .max()
+            .orElse(1);
+    throughput = solver.makeNumVarArray(net.transitionCount(), 0, INFINITY);
+    tokens = solver.makeNumVarArray(net.placeCount(), 0, INFINITY);
+    balances = new MPConstraint[tokens.length];
+    MPVariable[] firings = solver.makeNumVarArray(net.transitionCount(), 0, INFINITY);
+    for (int p = 0; p < tokens.length; p++) {
+      double initial = (double) net.initialTokens(p);
+      balances[p] = law(initial, initial, tokens[p], 1);
+      MPConstraint flow = solver.makeConstraint(0, 0);
+      SparseVector row = net.effectAt(p);
+      for (int i = 0; i < row.size(); i++) {
+        balances[p].setCoefficient(firings[row.index(i)], -(double) row.value(i));
+        flow.setCoefficient(throughput[row.index(i)], (double) row.value(i));
+      }
+    }
+    for (int t = 0; t < throughput.length; t++) {
+      addService(t);
+    }
+    addRouting();
+  }
+
+  /** An empty program, over the reals or with integers too. */
+  static MPSolver solver(boolean integers) {
+    NativeSolver.failure()
+        .ifPresent(
+            failure -> {
+              throw new Unavailable(failure);
+            });
+    return MPSolver.createSolver(integers ? "SCIP" : "GLOP");
+  }
+
+  private double service(int t) {
+    return timed.delay(t).mean() / unit;
+  }
+
+  private MPConstraint law(double low, double high, MPVariable variable, double factor) {
+    MPConstraint law = solver.makeConstraint(low, high);
+    law.setCoefficient(variable, factor);
+    return law;
+  }
+
+  /** By Little's law, the busy servers are throughput times delay. Each holds a set of tokens. */
+  private void addService(int t) {
+    SparseVector inputs = net.inputs(t);
+    if (timed.isImmediate(t)) {
+      return;
+    } else if (inputs.isZero() || timed.service(t).servers() != TimedNet.INFINITE) {
+      servers.put(
+          law(0, inputs.isZero() ? 1 : timed.service(t).servers(), throughput[t], service(t)), t);
+    }
+    for (int i = 0; i < inputs.size(); i++) {
+      MPConstraint little = law(0, INFINITY, tokens[inputs.index(i)], 1);
+      little.setCoefficient(throughput[t], -service(t) * (double) inputs.value(i));
+    }
+  }
+
+  /** Immediate transitions that are always enabled together fire in proportion to their weights. */
+  private void addRouting() {
+    Map<List<Object>, Integer> firsts = new HashMap<>();
+    for (int t = 0; t < throughput.length; t++) {
+      Integer first =
+          timed.isImmediate(t)
+              ? firsts.putIfAbsent(
+                  List.of(net.needs(t), net.limits(t), timed.service(t).priority()), t)
+              : null;
+      if (first != null) {
+        law(0, 0, throughput[t], timed.service(first).weight())
+            .setCoefficient(throughput[first], -timed.service(t).weight());
+      }
+    }
+  }
+
+  /** Adds the laws that limit the speed from below, for the net's own initial marking. */
+  void addProgress(PlaceBounds bounds) {
+    MPConstraint someoneWorks = solver.makeConstraint(1, INFINITY);
+    for (int t = 0; t < throughput.length; t++) {
+      someoneWorks.setCoefficient(throughput[t], service(t));
+      SparseVector inputs = net.inputs(t);
+      if (!timed.isImmediate(t)
+          && inputs.size() == 1
+          && inputs.value(0) == 1
+          && inputs.equals(net.needs(t))
+          && net.limits(t).isZero()) {
+        // A token that needs no other is served at once, if a server is free.
+        int count = timed.service(t).servers();
+        double served =
+            count == TimedNet.INFINITE
+                ? 1
+                : Math.min(1, count / (double) bounds.bound(inputs.index(0)));
+        if (served > ZERO) {
+          law(0, INFINITY, throughput[t], service(t))
+              .setCoefficient(tokens[inputs.index(0)], -served);
+        }
+      }
+    }
+  }
+
+  /** The least or the greatest value. The latter may be infinite. */
+  double extreme(MPVariable variable, boolean greatest, Effort effort) {
+    solver.objective().clear();
+    solver.objective().setCoefficient(variable, 1);
+    solver.objective().setOptimizationDirection(greatest);
+    solver.setSolverSpecificParametersAsString("use_preprocessing:false");
+    MPSolver.ResultStatus status = solver.solve();
+    effort.spend(20_000 + 10 * net.arcCount());
+    if (status == MPSolver.ResultStatus.UNBOUNDED) {
+      return INFINITY;
+    } else if (status != MPSolver.ResultStatus.OPTIMAL) {
+      throw new Unavailable(
+          "the linear program has no solution (" + status.name().toLowerCase(Locale.ROOT) + ")");
+    }
+    return Math.max(0, variable.solutionValue());
+  }
+
+  Measures.Range range(MPVariable variable, Effort effort) {
+    double lower = extreme(variable, false, effort);
+    return new Measures.Range(lower, Math.max(lower, extreme(variable, true, effort)));
+  }
+
+  /** What limits the throughput that was maximised last, by the duals. */
+  String bottleneck() {
+    int[] saturated =
+        servers.entrySet().stream()
+            .filter(law -> Math.abs(law.getKey().dualValue()) > ZERO)
+            .mapToInt(Map.Entry::getValue)
+            .toArray();
+    int[] holding =
+        IntStream.range(0, tokens.length)
+            .filter(p -> Math.abs(balances[p].dualValue()) > ZERO)
+            .toArray();
+    List<String> parts = new ArrayList<>();
+    if (saturated.length > 0) {
+      parts.add(
+          "the servers of "
+              + (saturated.length == 1
+                  ? net.transitions().label(saturated[0])
+                  : timed.names(saturated)));
+    }
+    if (holding.length > 0) {
+      parts.add(
+          "the semiflow over "
+              + NodeText.set(net.places(), holding)
+              + ", with "
+              + Numerals.count(SparseVector.ones(holding).dot(net.initialMarking()), "token"));
+    }
+    return parts.isEmpty() ? "none" : String.join(" and ", parts);
+  }
+
+  @Override
+  public void close() {
+    solver.delete();
+  }
+}

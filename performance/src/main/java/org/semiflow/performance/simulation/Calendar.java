@@ -1,0 +1,74 @@
+package org.semiflow.performance.simulation;
+
+/**
+ * The event core: each of some slots has at most one pending event. A binary heap with an index.
+ */
+public final class Calendar {
+  private final double[] times;
+  private final double[] ranks;
+  private final int[] heap;
+  private final int[] positions;
+  private int size;
+
+  public Calendar(int slots) {
+    times = new double[slots + 1];
+    ranks = new double[slots + 1];
+    heap = new int[slots + 1];
+    positions = new int[slots];
+  }
+
+  /** The time of the next event, which is infinite if there is none. */
+  public double nextTime() {
+    return size == 0 ? Double.POSITIVE_INFINITY : times[1];
+  }
+
+  /** The slot of the next event. Among those of one time, it has the lowest rank. */
+  public int next() {
+    return heap[1];
+  }
+
+  /** Sets or moves the event of a slot. */
+  public void schedule(int slot, double time, double rank) {
+    settle(positions[slot] == 0 ? ++size : positions[slot], slot, time, rank);
+  }
+
+  public void cancel(int slot) {
+    int at = positions[slot];
+    if (at != 0) {
+      positions[slot] = 0;
+      if (at != size--) {
+        settle(at, heap[size + 1], times[size + 1], ranks[size + 1]);
+      }
+    }
+  }
+
+  private void settle(int start, int slot, double time, double rank) {
+    int at = start;
+    while (at > 1 && !precedes(at / 2, time, rank)) {
+      at = move(at / 2, at);
+    }
+    for (int child = 2 * at; at >= start && child <= size; child = 2 * at) {
+      child += child < size && precedes(child + 1, times[child], ranks[child]) ? 1 : 0;
+      if (!precedes(child, time, rank)) {
+        break;
+      }
+      at = move(child, at);
+    }
+    heap[at] = slot;
+    times[at] = time;
+    ranks[at] = rank;
+    positions[slot] = at;
+  }
+
+  private boolean precedes(int at, double time, double rank) {
+    return times[at] < time || (times[at] == time && ranks[at] <= rank);
+  }
+
+  private int move(int from, int to) {
+    heap[to] = heap[from];
+    times[to] = times[from];
+    ranks[to] = ranks[from];
+    positions[heap[to]] = to;
+    return from;
+  }
+}

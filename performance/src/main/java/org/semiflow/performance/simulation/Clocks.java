@@ -1,0 +1,61 @@
+package org.semiflow.performance.simulation;
+
+import java.util.Arrays;
+import org.semiflow.net.Memory;
+import org.semiflow.performance.Delay;
+
+/** When the busy servers of one transition finish, oldest first. */
+final class Clocks {
+  private final boolean ordered;
+  private double[] due = new double[2];
+  private int head;
+  private int tail;
+
+  /** With a fixed delay, the oldest is also the first to finish. */
+  Clocks(Delay delay) {
+    ordered = delay instanceof Delay.Fixed;
+  }
+
+  int size() {
+    return tail - head;
+  }
+
+  void start(double time) {
+    if (tail == due.length) {
+      Memory.require(16L * size());
+      due = Arrays.copyOfRange(due, head, head + Math.addExact(size(), size() + 2));
+      tail -= head;
+      head = 0;
+    }
+    due[tail++] = time;
+  }
+
+  /** Stops the youngest clocks, so that so many are left. */
+  void keep(int count) {
+    tail = head + Math.min(count, size());
+    if (tail == head) {
+      head = 0;
+      tail = 0;
+    }
+  }
+
+  double next() {
+    return due[earliest()];
+  }
+
+  void finishNext() {
+    int at = earliest();
+    if (at > head) {
+      System.arraycopy(due, head, due, head + 1, at - head);
+    }
+    head++;
+  }
+
+  private int earliest() {
+    int best = head;
+    for (int i = head + 1; !ordered && i < tail; i++) {
+      best = due[i] < due[best] ? i : best;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,177 @@
+package org.semiflow.performance.simulation;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.distribution.continuous.TDistribution;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.performance.Measures;
+import org.semiflow.performance.TimedNet;
+import org.semiflow.statespace.store.Crew;
+
+/**
+ * Independent replications of a simulation, with Student's confidence intervals. The results depend
+ * on the seed, and not on the number of threads.
+ *
+ * @param horizon how long each run is measured; 0 for as long as a fixed number of firings take
+ * @param warmUp how long it runs before that; negative for a tenth of the horizon
+ */
+public record Experiment(
+    int replications, double horizon, double warmUp, double confidence, long seed) {
+  private static final long PILOT_FIRINGS = 100_000;
+  private static final long FIRINGS_A_TRANSITION = 50;
+
+  /** What the runs showed, how long each warmed up and was measured, and how many died. */
+  public record Averages(
+      Measures measures, double warmUp, double horizon, long firings, int deadlocked) {}
+
+  /** How many runs met a goal within the horizon, and the mean time that those took. */
+  public record Passage(int reached, Measures.Range time, double horizon) {}
+
+  public Experiment {
+    if (replications < 2
+        || !(horizon >= 0 && Double.isFinite(horizon + warmUp))
+        || !(confidence > 0 && confidence < 1)) {
+      throw new InputException(
+          "a simulation needs at least 2 replications, a time above 0, and a confidence between 0 and 1");
+    }
+  }
+
+  public static Experiment defaults(long seed) {
+    return new Experiment(20, 0, -1, 0.95, seed);
+  }
+
+  /** Long-run averages. Each thread reports to a meter of its own. */
+  public Averages averages(TimedNet net, int threads, Supplier<Effort> meters) {
+    double span = span(net, meters.get());
+    double warm = warmUp < 0 ? span / 10 : warmUp;
+    Measures[] runs = new Measures[replications];
+    AtomicLong firings = new AtomicLong();
+    AtomicInteger dead = new AtomicInteger();
+    replicate(
+        threads,
+        meters,
+        (run, effort) -> {
+          Simulator simulator = new Simulator(net, seed(run));
+          simulator.runUntil(warm, effort);
+          simulator.forget();
+          simulator.runUntil(warm + span, effort);
+          runs[run] = simulator.measures();
+          firings.addAndGet(simulator.firings());
+          dead.addAndGet(simulator.isDead() ? 1 : 0);
+        });
+    double quantile = quantile(replications);
+    Function<Function<Measures, List<Measures.Range>>, List<Measures.Range>> pool =
+        part ->
+            IntStream.range(0, part.apply(runs[0]).size())
+                .mapToObj(
+                    node ->
+                        interval(
+                            Arrays.stream(runs)
+                                .mapToDouble(run -> part.apply(run).get(node).lower())
+                                .toArray(),
+                            quantile))
+                .toList();
+    return new Averages(
+        new Measures(
+            pool.apply(Measures::throughput),
+            pool.apply(Measures::utilisation),
+            pool.apply(Measures::tokens)),
+        warm,
+        span,
+        firings.get(),
+        dead.get());
+  }
+
+  /** The time until a condition first holds. */
+  public Passage passage(TimedNet net, Condition goal, int threads, Supplier<Effort> meters) {
+    double span = span(net, meters.get());
+    double[] times = new double[replications];
+    replicate(
+        threads,
+        meters,
+        (run, effort) -> {
+          Simulator simulator = new Simulator(net, seed(run));
+          boolean met = goal.holds(simulator.marking());
+          while (!met && simulator.step(span) >= 0) {
+            met = goal.holds(simulator.marking());
+            effort.spend(10);
+          }
+          times[run] = met ? simulator.time() : Double.NaN;
+        });
+    double[] reached = Arrays.stream(times).filter(Double::isFinite).toArray();
+    return new Passage(
+        reached.length,
+        reached.length < 2 ? Measures.Range.ANY : interval(reached, quantile(reached.length)),
+        span);
+  }
+
+  private long seed(int run) {
+    return new SplittableRandom(seed * 0x2545F4914F6CDD1DL + run).nextLong();
+  }
+
+  private double span(TimedNet net, Effort effort) {
+    if (horizon > 0) {
+      return horizon;
+    }
+    Simulator pilot = new Simulator(net, seed(-1));
+    long wanted = PILOT_FIRINGS + FIRINGS_A_TRANSITION * net.net().transitionCount();
+    while ((pilot.firings() < wanted || pilot.time() == 0)
+        && pilot.step(Double.POSITIVE_INFINITY) >= 0) {
+      effort.spend(6);
+    }
+    // Two digits, so that a report reads well; a run that died says little of how long others take.
+    double time = pilot.isDead() ? 100 * Math.max(pilot.time(), longestDelay(net)) : pilot.time();
+    return time == 0 ? 1 : new BigDecimal(time, new MathContext(2, RoundingMode.UP)).doubleValue();
+  }
+
+  private static double longestDelay(TimedNet net) {
+    return IntStream.range(0, net.net().transitionCount())
+        .mapToDouble(t -> net.delay(t).mean())
+        .max()
+        .orElse(0);
+  }
+
+  private void replicate(int threads, Supplier<Effort> meters, BiConsumer<Integer, Effort> body) {
+    AtomicInteger next = new AtomicInteger();
+    List<Effort> efforts = Stream.generate(meters).limit(Math.min(threads, replications)).toList();
+    try (Crew crew = new Crew()) {
+      crew.run(
+          efforts.size(),
+          member -> {
+            try {
+              for (int run = next.getAndIncrement();
+                  run < replications;
+                  run = next.getAndIncrement()) {
+                body.accept(run, efforts.get(member));
+              }
+            } finally {
+              next.set(replications);
+            }
+          });
+    }
+  }
+
+  private double quantile(int samples) {
+    return new TDistribution(samples - 1).inverseCumulativeProbability((1 + confidence) / 2);
+  }
+
+  private static Measures.Range interval(double[] samples, double quantile) {
+    double mean = Arrays.stream(samples).average().orElseThrow();
+    double squares = Arrays.stream(samples).map(value -> (value - mean) * (value - mean)).sum();
+    double half = quantile * Math.sqrt(squares / (samples.length - 1) / samples.length);
+    return new Measures.Range(mean - half, mean + half);
+  }
+}

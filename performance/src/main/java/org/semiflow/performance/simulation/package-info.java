@@ -1,0 +1,5 @@
+/** Discrete-event simulation. */
+@NullMarked
+package org.semiflow.performance.simulation;
+
+import org.jspecify.annotations.NullMarked;
