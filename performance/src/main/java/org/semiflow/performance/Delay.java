@@ -10,7 +10,9 @@ import org.semiflow.net.Numerals;
 
 /** How long a transition stays enabled before it fires. */
 public sealed interface Delay {
-  Delay IMMEDIATE = new Fixed(0);
+  static Delay immediate() {
+    return new Fixed(0);
+  }
 
   double mean();
 
@@ -127,7 +129,7 @@ public sealed interface Delay {
                 .mapToDouble(Delay::number)
                 .toArray();
     return switch (call.group(1) + "/" + numbers.length) {
-      case "immediate/0" -> IMMEDIATE;
+      case "immediate/0" -> immediate();
       case "exp/1", "exponential/1" -> new Exponential(numbers[0]);
       case "uniform/2" -> new Uniform(numbers[0], numbers[1]);
       case "erlang/2" -> new Erlang(numbers[0], numbers[1]);

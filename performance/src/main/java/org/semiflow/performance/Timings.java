@@ -203,7 +203,7 @@ public final class Timings {
       }
       return Delay.parse(random.name() + "(" + random.parameters() + ")");
     }
-    return Delay.IMMEDIATE;
+    return Delay.immediate();
   }
 
   /**

@@ -93,7 +93,7 @@ public final class Nets {
 
     void step(int[] from, int... to) {
       net.transition("t" + services.size(), from, to);
-      services.add(new TimedNet.Service(Delay.IMMEDIATE, 1, random.nextInt(1, 5), 0));
+      services.add(new TimedNet.Service(Delay.immediate(), 1, random.nextInt(1, 5), 0));
     }
 
     int block(int in, int depth) {

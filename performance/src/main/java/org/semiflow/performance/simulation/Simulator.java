@@ -171,7 +171,7 @@ public final class Simulator {
     long[] before = marking.clone();
     BitSet fired = new BitSet();
     for (int i = 0;
-        i < MOST_AT_ONCE / (64 + marking.length) + 4 * busy.length && calendar.nextTime() == now;
+        i < MOST_AT_ONCE / (64 + marking.length) + 4L * busy.length && calendar.nextTime() == now;
         i++) {
       fired.set(calendar.next());
       fire(calendar.next());

@@ -116,8 +116,8 @@ class StochasticNetTest {
                 net.build(),
                 List.of(
                     Nets.rate(0.5, 1),
-                    new TimedNet.Service(Delay.IMMEDIATE, 1, 1, 0),
-                    new TimedNet.Service(Delay.IMMEDIATE, 1, 3, 0),
+                    new TimedNet.Service(Delay.immediate(), 1, 1, 0),
+                    new TimedNet.Service(Delay.immediate(), 1, 3, 0),
                     Nets.rate(1, 1),
                     Nets.rate(2, 1))),
             EFFORT);
