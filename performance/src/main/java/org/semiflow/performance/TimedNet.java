@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
+import org.jspecify.annotations.Nullable;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Feature;
 import org.semiflow.net.InputException;
@@ -26,10 +27,22 @@ public final class TimedNet {
   private final Net net;
   private final Service[] services;
 
+  /** The places of a transition that only takes one token from each of some, and else null. */
+  private final int[] @Nullable [] simple;
+
   /** The net's own priorities play no part. */
   public TimedNet(Net net, List<Service> services) {
     this.net = net.withPriorities(new int[net.transitionCount()]);
     this.services = services.toArray(new Service[0]);
+    simple = new int[this.services.length][];
+    for (int t = 0; t < simple.length; t++) {
+      int[] places = net.inputs(t).support();
+      if (places.length > 0
+          && net.limits(t).isZero()
+          && net.needs(t).equals(SparseVector.ones(places))) {
+        simple[t] = places;
+      }
+    }
   }
 
   /** The arcs and initial marking, without priorities. Its runs include all timed ones. */
@@ -68,7 +81,14 @@ public final class TimedNet {
    * none.
    */
   public int busy(long[] marking, int transition) {
-    if (!net.hasConcession(marking, transition)) {
+    int[] places = simple[transition];
+    if (places != null) {
+      long sets = services[transition].servers;
+      for (int place : places) {
+        sets = Math.min(sets, marking[place]);
+      }
+      return (int) sets;
+    } else if (!net.hasConcession(marking, transition)) {
       return 0;
     }
     SparseVector inputs = net.inputs(transition);

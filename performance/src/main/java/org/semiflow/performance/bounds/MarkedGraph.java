@@ -52,6 +52,15 @@ final class MarkedGraph {
 
   private final int[][] feeders;
 
+  /**
+   * The edges out of each transition: the transitions that they enter, and their positions there.
+   */
+  private final int[] firstOut;
+
+  private final int[] entered;
+  private final int[] entries;
+  private final double[] delays;
+
   private MarkedGraph(TimedNet timed, int[] producers) {
     this.timed = timed;
     places = new int[timed.net().transitionCount()][];
@@ -63,6 +72,19 @@ final class MarkedGraph {
       feeders[t] = new int[places[t].length];
       for (int i = 0; i < feeders[t].length; i++) {
         feeders[t][i] = i == inputs.length ? t : producers[inputs[i]];
+      }
+    }
+    delays = IntStream.range(0, places.length).mapToDouble(t -> timed.delay(t).mean()).toArray();
+    firstOut = new int[places.length + 1];
+    Arrays.stream(producers).forEach(t -> firstOut[t]++);
+    Arrays.parallelPrefix(firstOut, Integer::sum);
+    entered = new int[producers.length];
+    entries = new int[producers.length];
+    for (int t = 0; t < places.length; t++) {
+      for (int edge = 0; edge < places[t].length - 1; edge++) {
+        int out = --firstOut[feeders[t][edge]];
+        entered[out] = t;
+        entries[out] = edge;
       }
     }
   }
@@ -98,7 +120,7 @@ final class MarkedGraph {
             && places[t].length > 1
             && timed.service(t).servers() == TimedNet.INFINITE
         ? 0
-        : timed.delay(t).mean();
+        : delays[t];
   }
 
   /** Circuits with no token. There is one unless the net is live. */
@@ -113,9 +135,9 @@ final class MarkedGraph {
       }
     }
     for (int i = 0; i < ready.size(); i++) {
-      for (int place : timed.net().outputs(ready.get(i)).support()) {
-        int next = timed.net().needsAt(place).index(0);
-        if (marking[place] == 0 && --lacking[next] == 0) {
+      for (int out = firstOut[ready.get(i)]; out < firstOut[ready.get(i) + 1]; out++) {
+        int next = entered[out];
+        if (marking[places[next][entries[out]]] == 0 && --lacking[next] == 0) {
           ready.add(next);
         }
       }
@@ -134,7 +156,10 @@ final class MarkedGraph {
 
   static Stream<Circuit> distinct(Circuit[] circuits) {
     Set<Circuit> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    return Arrays.stream(circuits).filter(seen::add);
+    return IntStream.range(0, circuits.length)
+        .filter(i -> i == 0 || circuits[i].transitions != circuits[i - 1].transitions)
+        .mapToObj(i -> circuits[i])
+        .filter(seen::add);
   }
 
   /** The pace of a live marking. */
@@ -167,15 +192,13 @@ final class MarkedGraph {
       Arrays.stream(circuit.transitions).filter(t -> !done.get(t)).forEach(reached::add);
       reached.forEach(done::set);
       for (int i = 0; i < reached.size(); i++) {
-        SparseVector outputs = timed.net().outputs(reached.get(i));
-        for (int j = 0; j < outputs.size(); j++) {
-          int next = timed.net().needsAt(outputs.index(j)).index(0);
+        for (int out = firstOut[reached.get(i)]; out < firstOut[reached.get(i) + 1]; out++) {
+          int next = entered[out];
           if (!done.get(next)) {
             done.set(next);
             reached.add(next);
             if (ratios[next] < circuit.ratio() * (1 - PRECISION)) {
-              policy[next] =
-                  Arrays.binarySearch(places[next], 0, places[next].length - 1, outputs.index(j));
+              policy[next] = entries[out];
               changed = true;
             }
           }
