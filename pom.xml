@@ -27,6 +27,7 @@
     <module>ltsmin</module>
     <module>verifier</module>
     <module>performance</module>
+    <module>dataflow</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -82,6 +83,21 @@
       <dependency>
         <groupId>org.semiflow</groupId>
         <artifactId>semiflow-performance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.semiflow</groupId>
+        <artifactId>semiflow-dataflow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.semiflow</groupId>
+        <artifactId>semiflow-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.semiflow</groupId>
+        <artifactId>semiflow-experiments</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

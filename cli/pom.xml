@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-performance</artifactId>
+      <artifactId>semiflow-dataflow</artifactId>
     </dependency>
     <dependency>
       <groupId>org.semiflow</groupId>

@@ -159,7 +159,7 @@ final class CheckCommand implements Command {
   }
 
   /** Where a property file expects an outcome, that outcome is the one that passes. */
-  private static int status(List<Result> results) {
+  static int status(List<Result> results) {
     int status = Status.DONE;
     for (Result result : results) {
       if (result.verdict() == Verdict.UNKNOWN) {

@@ -15,6 +15,7 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Spelling;
 import org.semiflow.net.coloured.TooLargeException;
+import org.semiflow.performance.Unavailable;
 import picocli.CommandLine;
 
 /** Picks the subcommand, and turns failures into messages and exit statuses. */
@@ -43,6 +44,11 @@ public final class Main {
           "unfold",
           "convert",
           "generate",
+          "dataflow compose",
+          "dataflow delay",
+          "dataflow qos",
+          "dataflow rewrite",
+          "dataflow schedule",
           "mcc");
   private static final long WIND_UP_MILLIS = 5000;
 
@@ -66,6 +72,11 @@ public final class Main {
       case "reduce" -> new ReduceCommand();
       case "unfold", "convert" -> new ConvertCommand(name.equals("unfold"));
       case "generate" -> new GenerateCommand();
+      case "dataflow compose" -> new ComposeCommand();
+      case "dataflow delay" -> new DelayCommand();
+      case "dataflow qos" -> new QosCommand();
+      case "dataflow rewrite" -> new RewriteCommand();
+      case "dataflow schedule" -> new ScheduleCommand();
       case "mcc" -> new MccCommand();
       default ->
           throw new InputException(
@@ -117,12 +128,16 @@ public final class Main {
     } catch (CommandLine.ParameterException e) {
       console.err.println("semiflow: " + e.getMessage());
       CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err);
-      console.err.println("Try 'semiflow " + args[0] + " --help'.");
+      console.err.println("Try '" + e.getCommandLine().getCommandName() + " --help'.");
       return Status.BAD_INPUT;
     } catch (InputException | IOException | UncheckedIOException | InvalidPathException e) {
       console.err.println("semiflow: " + e.getMessage());
       return Status.BAD_INPUT;
-    } catch (OutOfMemoryError | ArithmeticException | TooLargeException | Effort.Stopped limit) {
+    } catch (OutOfMemoryError
+        | ArithmeticException
+        | TooLargeException
+        | Unavailable
+        | Effort.Stopped limit) {
       console.err.println("semiflow: " + Analysis.describe(limit));
       return Status.UNKNOWN;
     } catch (RuntimeException | StackOverflowError | AssertionError defect) {
@@ -136,16 +151,20 @@ public final class Main {
   }
 
   private static int dispatch(String[] args, Console console) throws IOException {
-    String first = args.length == 0 ? "" : args[0];
+    int words = args.length > 1 && args[0].equals("dataflow") && !args[1].startsWith("-") ? 2 : 1;
+    String first = String.join(" ", List.of(args).subList(0, Math.min(words, args.length)));
     if (first.equals("--version")) {
       console.out.println("semiflow " + Main.class.getPackage().getImplementationVersion());
       return Status.DONE;
     }
-    if (List.of("", "help", "--help", "-h").contains(first)) {
+    if (List.of("", "help", "--help", "-h", "dataflow").contains(first)) {
       CommandLine all = new CommandLine(new Main());
-      COMMANDS.forEach(name -> all.addSubcommand(name, command(name)));
-      all.usage(first.isEmpty() ? console.err : console.out);
-      return first.isEmpty() ? Status.BAD_INPUT : Status.DONE;
+      COMMANDS.stream()
+          .filter(name -> !first.equals("dataflow") || name.startsWith(first))
+          .forEach(name -> all.addSubcommand(name, command(name)));
+      boolean asked = args.length > 0 && !args[args.length - 1].equals("dataflow");
+      all.usage(asked ? console.out : console.err);
+      return asked ? Status.DONE : Status.BAD_INPUT;
     }
     Command command = command(first);
     CommandLine line =
@@ -160,7 +179,7 @@ public final class Main {
                 .description("Show this help.")
                 .build());
     line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true).width(100);
-    if (line.parseArgs(Arrays.copyOfRange(args, 1, args.length)).isUsageHelpRequested()) {
+    if (line.parseArgs(Arrays.copyOfRange(args, words, args.length)).isUsageHelpRequested()) {
       line.usage(console.out);
       return Status.DONE;
     }

@@ -4,17 +4,33 @@ package org.semiflow.net;
 public final class InputException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean placed;
+
   public InputException(String cause) {
     super(cause);
+    placed = false;
   }
 
   /** A fault in a file; {@code line} counts from 1, and is 0 if the file as a whole is at fault. */
   public InputException(String file, int line, String cause) {
     super(file + (line > 0 ? ":" + line : "") + ": " + cause);
+    placed = true;
   }
 
-  /** The same fault, placed in a file. */
+  /** Throws the fault unless the input is valid. */
+  public static void require(boolean valid, String cause) {
+    if (!valid) {
+      throw new InputException(cause);
+    }
+  }
+
+  /** The same fault, said of a subject unless it has a place already. */
+  public InputException about(String subject) {
+    return placed ? this : new InputException(subject + ": " + getMessage());
+  }
+
+  /** The same fault, placed in a file unless it has a place already. */
   public InputException at(String file, int line) {
-    return new InputException(file, line, String.valueOf(getMessage()));
+    return placed ? this : new InputException(file, line, String.valueOf(getMessage()));
   }
 }

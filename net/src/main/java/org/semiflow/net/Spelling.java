@@ -1,7 +1,10 @@
 package org.semiflow.net;
 
 import java.util.Collection;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -47,6 +50,39 @@ public final class Spelling {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /** The fault of a name that is not among the known ones, such as of a "task". */
+  public static InputException unknown(String kind, String name, Collection<String> known) {
+    String hint =
+        nearest(name, known)
+            .map(near -> "; did you mean '" + near + "'?")
+            .orElse(
+                known.isEmpty() || known.size() > 20
+                    ? ""
+                    : "; there are " + String.join(", ", known));
+    return new InputException("no " + kind + " is named '" + name + "'" + hint);
+  }
+
+  /** What a name stands for, or else that fault. */
+  public static <T> T find(String kind, String name, Map<String, T> known) {
+    T found = known.get(name);
+    if (found == null) {
+      throw unknown(kind, name, known.keySet());
+    }
+    return found;
+  }
+
+  /** What users call a constant: its name in lower case, with hyphens. */
+  public static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The constant with this {@link #word}, in any letter case. */
+  public static <E extends Enum<E>> E constant(String kind, String word, Class<E> type) {
+    Map<String, E> known = new LinkedHashMap<>();
+    EnumSet.allOf(type).forEach(each -> known.put(word(each), each));
+    return find(kind, word.toLowerCase(Locale.ROOT).replace('_', '-'), known);
   }
 
   private static int levenshtein(String a, String b) {

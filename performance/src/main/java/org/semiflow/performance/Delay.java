@@ -1,10 +1,13 @@
 package org.semiflow.performance;
 
+import static org.semiflow.net.InputException.require;
+
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hipparchus.distribution.continuous.NormalDistribution;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Numerals;
 
@@ -69,6 +72,11 @@ public sealed interface Delay {
     public double sample(SplittableRandom random) {
       return low + (high - low) * random.nextDouble();
     }
+
+    @Override
+    public String toString() {
+      return "uniform(" + low + ";" + high + ")";
+    }
   }
 
   /** The sum of equal exponential stages. */
@@ -93,6 +101,11 @@ public sealed interface Delay {
       }
       return sum * mean / stages;
     }
+
+    @Override
+    public String toString() {
+      return "erlang(" + stages + ";" + mean + ")";
+    }
   }
 
   /** The mean and standard deviation are those of the delay, not of its logarithm. */
@@ -107,6 +120,101 @@ public sealed interface Delay {
     public double sample(SplittableRandom random) {
       double variance = Math.log1p(deviation * deviation / (mean * mean));
       return mean * Math.exp(Math.sqrt(variance) * random.nextGaussian() - variance / 2);
+    }
+
+    @Override
+    public String toString() {
+      return "lognormal(" + mean + ";" + deviation + ")";
+    }
+  }
+
+  /** Drawn by the rejection method of Marsaglia and Tsang (2000). */
+  record Gamma(double shape, double scale) implements Delay {
+    public Gamma {
+      require(
+          shape > 0 && scale > 0 && Double.isFinite(shape * scale),
+          "gamma takes a shape and a scale above 0");
+    }
+
+    @Override
+    public double mean() {
+      return shape * scale;
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      double base = shape + (shape < 1 ? 2.0 : -1.0) / 3;
+      double factor = shape < 1 ? scale * Math.pow(random.nextDouble(), 1 / shape) : scale;
+      while (true) {
+        double normal = random.nextGaussian();
+        double root = 1 + normal / Math.sqrt(9 * base);
+        double cube = root * root * root;
+        if (root > 0
+            && -random.nextExponential()
+                < normal * normal / 2 + base * (1 - cube + Math.log(cube))) {
+          return base * cube * factor;
+        }
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "gamma(" + shape + ";" + scale + ")";
+    }
+  }
+
+  /** A shape below 1 gives a heavy tail. */
+  record Weibull(double shape, double scale) implements Delay {
+    public Weibull {
+      require(
+          shape >= 0.01 && scale > 0 && Double.isFinite(shape * scale),
+          "weibull takes a shape from 0.01 up, and a scale above 0");
+    }
+
+    @Override
+    public double mean() {
+      return scale * Math.exp(org.hipparchus.special.Gamma.logGamma(1 + 1 / shape));
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      return scale * Math.pow(random.nextExponential(), 1 / shape);
+    }
+
+    @Override
+    public String toString() {
+      return "weibull(" + shape + ";" + scale + ")";
+    }
+  }
+
+  /** A draw below 0 counts as 0, so the mean lies a little above the centre. */
+  record Normal(double centre, double deviation) implements Delay {
+    public Normal {
+      require(
+          centre > 0 && deviation > 0 && Double.isFinite(centre + deviation),
+          "normal takes a mean and a deviation above 0");
+    }
+
+    @Override
+    public double mean() {
+      NormalDistribution unit = new NormalDistribution();
+      return centre * unit.cumulativeProbability(centre / deviation)
+          + deviation * unit.density(centre / deviation);
+    }
+
+    @Override
+    public boolean isImmediate() {
+      return false;
+    }
+
+    @Override
+    public double sample(SplittableRandom random) {
+      return Math.max(0, centre + deviation * random.nextGaussian());
+    }
+
+    @Override
+    public String toString() {
+      return "normal(" + centre + ";" + deviation + ")";
     }
   }
 
@@ -134,11 +242,14 @@ public sealed interface Delay {
       case "uniform/2" -> new Uniform(numbers[0], numbers[1]);
       case "erlang/2" -> new Erlang(numbers[0], numbers[1]);
       case "lognormal/2" -> new LogNormal(numbers[0], numbers[1]);
+      case "gamma/2" -> new Gamma(numbers[0], numbers[1]);
+      case "weibull/2" -> new Weibull(numbers[0], numbers[1]);
+      case "normal/2" -> new Normal(numbers[0], numbers[1]);
       default ->
           throw new InputException(
               "'"
                   + text
-                  + "' is no delay; give a number, immediate, exp(RATE), uniform(LOW, HIGH), erlang(STAGES, MEAN) or lognormal(MEAN, DEVIATION)");
+                  + "' is no delay; give a number, immediate, exp(RATE), uniform(LOW, HIGH), erlang(STAGES, MEAN), normal or lognormal(MEAN, DEVIATION), gamma or weibull(SHAPE, SCALE)");
     };
   }
 
@@ -150,12 +261,6 @@ public sealed interface Delay {
       return parts.length == 1 ? value : value / new BigDecimal(parts[1].strip()).doubleValue();
     } catch (NumberFormatException e) {
       throw new InputException("'" + text.strip() + "' is no number");
-    }
-  }
-
-  private static void require(boolean valid, String fault) {
-    if (!valid) {
-      throw new InputException(fault);
     }
   }
 }

@@ -1,15 +1,20 @@
 package org.semiflow.performance;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 import org.jspecify.annotations.Nullable;
+import org.semiflow.net.Annotations;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Feature;
 import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Timing;
 import org.semiflow.structural.NodeText;
 
 /**
@@ -48,6 +53,27 @@ public final class TimedNet {
   /** The arcs and initial marking, without priorities. Its runs include all timed ones. */
   public Net net() {
     return net;
+  }
+
+  /** The net with its delays and weights, as a file holds them. */
+  public Model model() {
+    Map<Integer, Timing> timings = new HashMap<>();
+    for (int t = 0; t < services.length; t++) {
+      String weight = Double.toString(services[t].weight);
+      if (isImmediate(t)) {
+        timings.put(t, new Timing.Immediate(weight));
+      } else if (delay(t) instanceof Delay.Fixed fixed) {
+        timings.put(t, new Timing.Delay(fixed.mean()));
+      } else if (delay(t) instanceof Delay.Exponential rated) {
+        timings.put(
+            t,
+            new Timing.Exponential(Double.toString(rated.rate()), services[t].servers % INFINITE));
+      } else {
+        String[] call = delay(t).toString().split("[()]");
+        timings.put(t, new Timing.Distribution(call[0], call[1], weight));
+      }
+    }
+    return Model.of(net, new Annotations(Map.of(), Map.of(), timings, List.of(), List.of()));
   }
 
   public Service service(int transition) {

@@ -60,6 +60,16 @@ public final class Timings {
     return this;
   }
 
+  public Timings placeDelay(int place, Delay delay) {
+    placeDelays.put(place, delay);
+    return this;
+  }
+
+  public Timings weigh(int transition, double weight) {
+    weights.put(transition, weight);
+    return this;
+  }
+
   /** Sets a {@code delay}, {@code servers}, {@code weight} or {@code priority} from its text. */
   public Timings set(String aspect, String name, String value) {
     try {

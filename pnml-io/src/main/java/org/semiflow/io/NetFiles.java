@@ -2,20 +2,18 @@ package org.semiflow.io;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.InputException;
+import org.semiflow.net.InputFiles;
 import org.semiflow.net.Model;
 
 /**
@@ -36,14 +34,7 @@ public final class NetFiles {
 
   /** Reads the net with the given id or name; null asks for the only net. */
   public static Model read(Path file, @Nullable String net) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return read(in, file.toString(), net);
-    } catch (FileNotFoundException e) {
-      String cause = Files.isDirectory(file) ? "is a directory" : "cannot be opened";
-      throw new InputException(file.toString(), 0, Files.exists(file) ? cause : "no such file");
-    } catch (IOException e) {
-      throw new InputException(file.toString(), 0, "cannot be read: " + e.getMessage());
-    }
+    return InputFiles.read(file, in -> read(in, file.toString(), net));
   }
 
   /** Reads from a stream, and leaves it open. {@code source} is what messages call it. */

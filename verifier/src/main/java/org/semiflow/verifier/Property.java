@@ -139,6 +139,11 @@ public final class Property {
     return properties;
   }
 
+  /** The same property under another name. */
+  public Property named(String other) {
+    return new Property(kind, other, fair, expected, argument, question);
+  }
+
   public Kind kind() {
     return kind;
   }

@@ -15,11 +15,11 @@ import org.semiflow.net.Net;
 import org.semiflow.net.Numerals;
 import org.semiflow.net.SparseVector;
 import org.semiflow.performance.Measures;
+import org.semiflow.performance.Solvers;
 import org.semiflow.performance.TimedNet;
 import org.semiflow.performance.Unavailable;
 import org.semiflow.structural.NodeText;
 import org.semiflow.structural.PlaceBounds;
-import org.semiflow.structural.linear.NativeSolver;
 
 /**
  * The linear program of Chiola et al. (1993), over mean markings and throughputs. Its constraints
@@ -50,7 +50,7 @@ final class OperationalLaws implements AutoCloseable {
   OperationalLaws(TimedNet timed, boolean integers) {
     this.timed = timed;
     net = timed.net();
-    solver = solver(integers);
+    solver = Solvers.linear(integers);
     unit =
         IntStream.range(0, net.transitionCount())
             .mapToDouble(t -> timed.delay(t).mean())
@@ -78,15 +78,6 @@ final class OperationalLaws implements AutoCloseable {
   }
 
   /** An empty program, over the reals or with integers too. */
-  static MPSolver solver(boolean integers) {
-    NativeSolver.failure()
-        .ifPresent(
-            failure -> {
-              throw new Unavailable(failure);
-            });
-    return MPSolver.createSolver(integers ? "SCIP" : "GLOP");
-  }
-
   private double service(int t) {
     return timed.delay(t).mean() / unit;
   }

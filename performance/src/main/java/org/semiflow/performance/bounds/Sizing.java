@@ -20,6 +20,7 @@ import org.semiflow.net.InputException;
 import org.semiflow.net.Numerals;
 import org.semiflow.net.SparseVector;
 import org.semiflow.performance.Measures;
+import org.semiflow.performance.Solvers;
 import org.semiflow.performance.TimedNet;
 import org.semiflow.performance.Unavailable;
 import org.semiflow.performance.simulation.Experiment;
@@ -155,7 +156,7 @@ public final class Sizing {
   /** The program of a marked graph. Its constraints stay valid as the limit falls. */
   private final class Circuits implements AutoCloseable {
     final MarkedGraph circuits;
-    final MPSolver solver = OperationalLaws.solver(true);
+    final MPSolver solver = Solvers.linear(true);
     final Map<Integer, MPVariable> choices = choices(solver);
 
     Circuits(MarkedGraph circuits) {

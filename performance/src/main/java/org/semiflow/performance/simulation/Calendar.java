@@ -17,6 +17,23 @@ public final class Calendar {
     positions = new int[slots];
   }
 
+  private Calendar(Calendar other) {
+    times = other.times.clone();
+    ranks = other.ranks.clone();
+    heap = other.heap.clone();
+    positions = other.positions.clone();
+    size = other.size;
+  }
+
+  public Calendar copy() {
+    return new Calendar(this);
+  }
+
+  /** The time of a slot's event, which is infinite if it has none. */
+  public double time(int slot) {
+    return positions[slot] == 0 ? Double.POSITIVE_INFINITY : times[positions[slot]];
+  }
+
   /** The time of the next event, which is infinite if there is none. */
   public double nextTime() {
     return size == 0 ? Double.POSITIVE_INFINITY : times[1];

@@ -113,12 +113,11 @@ public record Experiment(
         });
     double[] reached = Arrays.stream(times).filter(Double::isFinite).toArray();
     return new Passage(
-        reached.length,
-        reached.length < 2 ? Measures.Range.ANY : interval(reached, quantile(reached.length)),
-        span);
+        reached.length, reached.length < 2 ? Measures.Range.ANY : interval(reached), span);
   }
 
-  private long seed(int run) {
+  /** The seed of one replication. */
+  public long seed(int run) {
     return new SplittableRandom(seed * 0x2545F4914F6CDD1DL + run).nextLong();
   }
 
@@ -144,7 +143,8 @@ public record Experiment(
         .orElse(0);
   }
 
-  private void replicate(int threads, Supplier<Effort> meters, BiConsumer<Integer, Effort> body) {
+  /** Does each replication once, on several threads. */
+  public void replicate(int threads, Supplier<Effort> meters, BiConsumer<Integer, Effort> body) {
     AtomicInteger next = new AtomicInteger();
     List<Effort> efforts = Stream.generate(meters).limit(Math.min(threads, replications)).toList();
     try (Crew crew = new Crew()) {
@@ -162,6 +162,11 @@ public record Experiment(
             }
           });
     }
+  }
+
+  /** Student's interval for the mean of at least two samples. */
+  public Measures.Range interval(double[] samples) {
+    return interval(samples, quantile(samples.length));
   }
 
   private double quantile(int samples) {

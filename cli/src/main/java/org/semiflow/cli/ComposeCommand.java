@@ -1,0 +1,172 @@
+package org.semiflow.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.semiflow.cli.picture.Plot;
+import org.semiflow.cli.report.Report;
+import org.semiflow.cli.report.Table;
+import org.semiflow.cli.text.Words;
+import org.semiflow.dataflow.Sweep;
+import org.semiflow.dataflow.Yaml;
+import org.semiflow.dataflow.compose.ComposeModel;
+import org.semiflow.dataflow.compose.Composition;
+import org.semiflow.dataflow.compose.Economy;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.Numerals;
+import org.semiflow.performance.Unavailable;
+import org.semiflow.structural.linear.Outcome;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.Result;
+import org.semiflow.verifier.Verdict;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    description = "Compose a streaming application from modules; verify, time and price it.")
+final class ComposeCommand extends DataflowCommand {
+  @Override
+  Outcome analyse(Console console, Supplier<Effort> meters) {
+    Yaml given = model();
+    ComposeModel model = ComposeModel.of(given);
+    Composition composition = model.application().compose();
+    Net net = composition.net();
+    Report report =
+        new Report(Words.heading(Model.of(net)))
+            .detail("places", net.placeCount())
+            .detail("transitions", net.transitionCount());
+    List<Property> properties =
+        new ArrayList<>(
+            Stream.of(Property.Kind.DEADLOCK_FREE, Property.Kind.LIVE, Property.Kind.REVERSIBLE)
+                .map(Property::of)
+                .toList());
+    if (LongStream.of(net.initialMarking()).allMatch(tokens -> tokens <= 1)) {
+      properties.add(Property.of(Property.Kind.SAFE));
+    }
+    model
+        .exclusions()
+        .forEach(
+            names ->
+                properties.add(
+                    composition.exclusion(names).named("exclusive " + String.join(", ", names))));
+    List<Result> results =
+        Analysis.verify(
+            Model.of(net), properties, analysis.options(console), new ProgressLine(console));
+    report.verdicts(results);
+    Table loads = Table.of("part", "records", "working");
+    if (results.get(0).verdict() == Verdict.HOLDS && !composition.delays().isEmpty()) {
+      try {
+        describe(report, model, economy(model, console, meters));
+        Economy.loads(composition, analysis.options(console), meters)
+            .forEach(load -> loads.add(load.part(), load.records(), load.working()));
+      } catch (Unavailable none) {
+        report.fact("timing", "unknown", ": " + none.getMessage());
+      }
+    }
+    if (model.concurrency()) {
+      int[] starts =
+          model.application().starts().stream().mapToInt(net.transitions()::indexOf).toArray();
+      report.fact(
+          "mostBusy",
+          value(composition.mostBusy(analysis.options(console))),
+          " operations at once");
+      report.fact(
+          "mostStarts",
+          value(composition.mostConcurrent(starts, analysis.options(console))),
+          " in one step");
+    }
+    report.table("distances", distances(model, composition, meters.get())).table("loads", loads);
+    Plot plot =
+        new Plot(net.name(), "part, in the order of the table", "mean records", Plot.Style.POINTS);
+    IntStream.range(0, loads.rows().size())
+        .forEach(
+            i ->
+                plot.add("held", i + 1, (Double) loads.rows().get(i).get(1))
+                    .add("worked on", i + 1, (Double) loads.rows().get(i).get(2)));
+    Outcome plain =
+        new Outcome(
+            report, () -> loads, plot::svg, composition::model, CheckCommand.status(results));
+    return given.get("sweep").isGiven() ? sweep(given, plain, console, meters) : plain;
+  }
+
+  private static Object value(Result maximum) {
+    return maximum.verdict() == Verdict.HOLDS
+        ? (Object) Long.valueOf(maximum.outcome())
+        : maximum.outcome();
+  }
+
+  private Economy economy(ComposeModel model, Console console, Supplier<Effort> meters) {
+    return Economy.of(
+        model.application(), model.records(), model.prices(), analysis.options(console), meters);
+  }
+
+  private static void describe(Report report, ComposeModel model, Economy economy) {
+    report
+        .fact("cycleTime", economy.cycleTime(), " s")
+        .fact("throughput", economy.cycleTime().inverse(), " records a second")
+        .fact("bottleneck", economy.bottleneck())
+        .fact("finish", economy.finish(), " s for " + Numerals.count(model.records(), "record"))
+        .fact(
+            "steadyCost",
+            economy.steadyCost(),
+            " on "
+                + Numerals.count(model.application().processors(), "processor")
+                + ", without filling the pipeline")
+        .fact("totalCost", economy.totalCost(), " until the finish");
+  }
+
+  private static Table distances(ComposeModel model, Composition composition, Effort effort) {
+    Table table = Table.of("first", "second", "lead", "lag", "synchronicDistance");
+    for (List<String> pair : model.distances()) {
+      double lead =
+          composition
+              .lead(pair.get(0), pair.get(1), effort)
+              .map(Long::doubleValue)
+              .orElse(Double.POSITIVE_INFINITY);
+      double lag =
+          composition
+              .lead(pair.get(1), pair.get(0), effort)
+              .map(Long::doubleValue)
+              .orElse(Double.POSITIVE_INFINITY);
+      table.add(pair.get(0), pair.get(1), lead, lag, lead + lag);
+    }
+    return table;
+  }
+
+  private Outcome sweep(Yaml given, Outcome plain, Console console, Supplier<Effort> meters) {
+    Table table =
+        sweepTable(given.get("sweep"), "cycleTime", "finish", "steadyCost", "totalCost", "note");
+    Plot plot =
+        new Plot(
+            given.title() + ": cost and performance", "finish (s)", "total cost", Plot.Style.LINES);
+    for (List<Yaml> point : Sweep.points(given.get("sweep"))) {
+      try {
+        Economy economy = economy(ComposeModel.of(Sweep.apply(given, point)), console, meters);
+        table.add(
+            sweepRow(
+                point,
+                economy.cycleTime(),
+                economy.finish(),
+                economy.steadyCost(),
+                economy.totalCost(),
+                ""));
+        plot.add(series(point), economy.finish().middle(), economy.totalCost().middle());
+      } catch (Unavailable none) {
+        table.add(
+            sweepRow(
+                point,
+                "",
+                "",
+                "",
+                "",
+                String.valueOf(none.getMessage()).replaceFirst(" where time is ignored.*", "")));
+      }
+    }
+    return new Outcome(
+        plain.report().table("sweep", table), () -> table, plot::svg, plain.net(), plain.status());
+  }
+}

@@ -1,0 +1,95 @@
+package org.semiflow.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.semiflow.cli.report.Report;
+import org.semiflow.cli.report.Table;
+import org.semiflow.dataflow.Yaml;
+import org.semiflow.io.NetFormat;
+import org.semiflow.io.SafeFiles;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command on a dataflow model. They share their options, and the forms of their results. */
+abstract class DataflowCommand implements Command {
+  @Parameters(index = "0", arity = "0..1", paramLabel = "MODEL", description = "The model's file.")
+  String file = "";
+
+  @Option(names = "--csv", paramLabel = "FILE", description = "Write the series as CSV.")
+  String csv = "";
+
+  @Option(names = "--svg", paramLabel = "FILE", description = "Write a picture.")
+  String svg = "";
+
+  @Option(names = "--pnml", paramLabel = "FILE", description = "Write the model's net.")
+  String pnml = "";
+
+  @Mixin Analysis analysis = new Analysis();
+
+  /** A report, and the other forms, which are made only if they are asked for. */
+  record Outcome(
+      Report report,
+      Supplier<Table> series,
+      Supplier<String> picture,
+      Supplier<Model> net,
+      int status) {}
+
+  abstract Outcome analyse(Console console, Supplier<Effort> meters);
+
+  final Yaml model() {
+    InputException.require(!file.isEmpty(), "a MODEL is needed");
+    return Yaml.read(Path.of(file));
+  }
+
+  @Override
+  public final int run(Console console) throws IOException {
+    Outcome outcome = analyse(console, () -> analysis.effort(console));
+    outcome.report.print(console.out, analysis.json);
+    if (!csv.isEmpty()) {
+      SafeFiles.write(Path.of(csv), outcome.series.get()::writeCsv);
+    }
+    if (!svg.isEmpty()) {
+      SafeFiles.write(Path.of(svg), out -> out.write(outcome.picture.get()));
+    }
+    if (!pnml.isEmpty()) {
+      NetFormat.PNML.write(outcome.net.get(), Path.of(pnml));
+    }
+    return outcome.status;
+  }
+
+  /** A table with a column for each key of a sweep, and then these. */
+  static Table sweepTable(Yaml sweep, String... columns) {
+    return Table.of(
+        Stream.concat(sweep.entries().stream().map(Yaml::key), Stream.of(columns))
+            .toArray(String[]::new));
+  }
+
+  /** A row of such a table. */
+  static Object[] sweepRow(List<Yaml> point, Object... cells) {
+    return Stream.concat(
+            point.stream()
+                .map(
+                    value ->
+                        value.toString().matches("\\d+(\\.\\d+)?")
+                            ? (Object) value.number()
+                            : value.toString()),
+            Stream.of(cells))
+        .toArray();
+  }
+
+  /** The name of a point's series: all its values but the first. */
+  static String series(List<Yaml> point) {
+    return point.stream()
+        .skip(1)
+        .map(value -> value.key() + " " + value)
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,202 @@
+package org.semiflow.cli;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.semiflow.cli.picture.Plot;
+import org.semiflow.cli.report.Report;
+import org.semiflow.cli.report.Table;
+import org.semiflow.dataflow.Yaml;
+import org.semiflow.dataflow.qos.Contract;
+import org.semiflow.dataflow.qos.Gate;
+import org.semiflow.dataflow.qos.Node;
+import org.semiflow.dataflow.qos.NodeNet;
+import org.semiflow.dataflow.qos.Pipeline;
+import org.semiflow.dataflow.qos.QosModel;
+import org.semiflow.dataflow.qos.Tally;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Model;
+import org.semiflow.net.Spelling;
+import org.semiflow.structural.linear.Outcome;
+import org.semiflow.verifier.Result;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    description =
+        "Simulate streams through token buckets and elastic nodes, against their agreements.")
+final class QosCommand extends DataflowCommand {
+  @Option(
+      names = "--node",
+      paramLabel = "NAME",
+      description = "The node for --pnml and --verify (default: the first).")
+  String node = "";
+
+  @Option(
+      names = "--verify",
+      description =
+          "Prove the node's buffer bounds and deadlock-freeness, and replay the run on its net.")
+  boolean verify;
+
+  @Override
+  Outcome analyse(Console console, Supplier<Effort> meters) {
+    Yaml given = model();
+    QosModel model = QosModel.of(given);
+    Pipeline pipeline = model.start(analysis.seed);
+    Map<String, Node> nodes = new LinkedHashMap<>();
+    pipeline.nodes().forEach(each -> nodes.put(each.stage().name(), each));
+    Node chosen = node.isEmpty() ? pipeline.nodes().get(0) : Spelling.find("node", node, nodes);
+    Optional<NodeNet> net = verify ? Optional.of(new NodeNet(chosen)) : Optional.empty();
+    long[] replayed = {0};
+    net.ifPresent(checked -> pipeline.observedBy(checked.replayer(transition -> replayed[0]++)));
+    pipeline.runUntil(model.until(), meters.get());
+
+    Table streams =
+        Table.of(
+            "stream",
+            "node",
+            "arrived",
+            "delivered",
+            "dropped",
+            "absorbed",
+            "throughput",
+            "meanDelay",
+            "maxDelay",
+            "late",
+            "slowPeriods",
+            "peakBuffer");
+    boolean kept = pipeline.refused().isEmpty();
+    for (Contract stream : pipeline.streams()) {
+      List<Gate> gates = pipeline.nodes().stream().map(each -> each.gate(stream.name())).toList();
+      Tally whole = pipeline.tally(stream.name());
+      kept &=
+          add(
+              streams,
+              stream,
+              "end to end",
+              whole,
+              gates.stream().mapToInt(Gate::peakBuffered).max().orElseThrow());
+      for (Gate gate : gates) {
+        boolean differs = gates.size() > 1 || gate.tally().late() != whole.late();
+        kept &=
+            !differs
+                || add(
+                    streams, stream, gate.node().stage().name(), gate.tally(), gate.peakBuffered());
+      }
+    }
+    Report report =
+        new Report(given.title())
+            .fact("agreementsKept", kept)
+            .fact(
+                "lastDelivery",
+                pipeline.streams().stream()
+                    .mapToDouble(stream -> pipeline.tally(stream.name()).lastDelivery())
+                    .max()
+                    .orElse(0),
+                " s")
+            .fact(
+                "extraResources",
+                pipeline.nodes().stream().mapToDouble(Node::extraSeconds).sum(),
+                " resource-seconds")
+            .fact(
+                "queued",
+                pipeline.nodes().stream().mapToLong(Node::items).sum(),
+                " items at the end")
+            .table("streams", streams)
+            .lines(
+                "refused",
+                "refused",
+                pipeline.refused().entrySet().stream()
+                    .map(entry -> entry.getKey() + ", as " + entry.getValue())
+                    .toList());
+    List<Result> results =
+        net.map(
+                checked ->
+                    Analysis.verify(
+                        Model.of(checked.net()),
+                        checked.properties(),
+                        analysis.options(console),
+                        new ProgressLine(console)))
+            .orElse(List.of());
+    if (verify) {
+      report
+          .fact("replayed", replayed[0], " firings on the net of " + chosen.stage().name())
+          .verdicts(results);
+    }
+    return new Outcome(
+        report,
+        () -> series(pipeline),
+        () -> plot(given.title(), pipeline),
+        () -> Model.of(new NodeNet(chosen).net()),
+        kept ? CheckCommand.status(results) : Status.VIOLATED);
+  }
+
+  /** Adds a row, and tells whether it keeps the agreement. */
+  private static boolean add(Table table, Contract stream, String where, Tally tally, int peak) {
+    table.add(
+        stream.name(),
+        where,
+        tally.arrived(),
+        tally.delivered(),
+        tally.dropped(),
+        tally.absorbed(),
+        tally.throughput(),
+        tally.meanDelay(),
+        tally.maxDelay(),
+        tally.late(),
+        tally.slowPeriods(),
+        peak);
+    return tally.late() + tally.slowPeriods() == 0;
+  }
+
+  private static Table series(Pipeline pipeline) {
+    Table table =
+        Table.of(
+            "time",
+            "node",
+            "stream",
+            "arrivalRate",
+            "rate",
+            "buffered",
+            "resources",
+            "inMemory",
+            "onDisk",
+            "inTransitUnits");
+    pipeline
+        .samples()
+        .forEach(
+            at ->
+                table.add(
+                    at.time(),
+                    at.node(),
+                    at.stream(),
+                    at.arrivalRate(),
+                    at.rate(),
+                    at.buffered(),
+                    at.resources(),
+                    at.inMemory(),
+                    at.onDisk(),
+                    at.units()));
+    return table;
+  }
+
+  private static String plot(String title, Pipeline pipeline) {
+    Plot plot = new Plot(title + ": waiting items", "time (s)", "items", Plot.Style.LINES);
+    Set<String> linked =
+        pipeline.nodes().stream()
+            .filter(each -> each.transfer().isPresent())
+            .map(each -> each.stage().name())
+            .collect(Collectors.toSet());
+    for (Pipeline.Sample at : pipeline.samples()) {
+      plot.add(at.stream() + " before " + at.node(), at.time(), at.buffered());
+      if (linked.contains(at.node()) && at.stream().equals(pipeline.streams().get(0).name())) {
+        plot.add("transfer after " + at.node(), at.time(), (double) at.inMemory() + at.onDisk());
+      }
+    }
+    return plot.svg();
+  }
+}

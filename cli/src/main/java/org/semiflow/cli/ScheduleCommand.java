@@ -1,0 +1,256 @@
+package org.semiflow.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.semiflow.cli.picture.Gantt;
+import org.semiflow.cli.picture.Plot;
+import org.semiflow.cli.report.Report;
+import org.semiflow.cli.report.Table;
+import org.semiflow.dataflow.Sweep;
+import org.semiflow.dataflow.Yaml;
+import org.semiflow.dataflow.schedule.Attempt;
+import org.semiflow.dataflow.schedule.Dag;
+import org.semiflow.dataflow.schedule.Execution;
+import org.semiflow.dataflow.schedule.Optimum;
+import org.semiflow.dataflow.schedule.Robustness;
+import org.semiflow.dataflow.schedule.ScheduleModel;
+import org.semiflow.dataflow.schedule.Scheduler;
+import org.semiflow.dataflow.schedule.Setup;
+import org.semiflow.dataflow.schedule.Simulation;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Numerals;
+import org.semiflow.net.Spelling;
+import org.semiflow.performance.Delay;
+import org.semiflow.performance.Measures;
+import org.semiflow.performance.simulation.Experiment;
+import org.semiflow.structural.linear.Outcome;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    description = "Simulate a scientific workflow, from a Pegasus DAX file or a model.")
+final class ScheduleCommand extends DataflowCommand {
+  private static final double SOLVER_SECONDS = 10;
+
+  @Option(names = "--machines", paramLabel = "N", description = "So many equal machines.")
+  String machines = "";
+
+  @Option(
+      names = "--scheduler",
+      paramLabel = "NAME",
+      description = "fcfs (default), mct, minmin, maxmin or heft.")
+  String scheduler = "";
+
+  @Option(
+      names = "--optimal",
+      description = "Search for the best schedule of a small workflow, for up to 10 s.")
+  boolean optimal;
+
+  @Override
+  Outcome analyse(Console console, Supplier<Effort> meters) {
+    if (file.isEmpty() || file.matches("(?is).*\\.ya?ml")) {
+      Yaml given = machines.isEmpty() ? model() : model().with("machines", machines);
+      return study(
+          scheduler.isEmpty() ? given : given.with("scheduler", scheduler), console, meters);
+    }
+    InputException.require(
+        machines.matches("\\d{1,9}"), "a DAX file needs --machines, with a whole number");
+    Setup setup =
+        Setup.reference(
+            Integer.parseInt(machines),
+            scheduler.isEmpty()
+                ? Scheduler.FCFS
+                : Spelling.constant("scheduler", scheduler, Scheduler.class));
+    return simulate(
+        String.valueOf(Path.of(file).getFileName()),
+        new ScheduleModel(Dag.read(Path.of(file)), setup, 2, Optional.empty()),
+        console,
+        meters);
+  }
+
+  private Measures.Range makespan(
+      Simulation simulation, int replications, Console console, Supplier<Effort> meters) {
+    return simulation.makespan(
+        new Experiment(replications, 0, -1, 0.95, analysis.seed),
+        analysis.options(console).threads(),
+        meters);
+  }
+
+  private Outcome simulate(
+      String title, ScheduleModel model, Console console, Supplier<Effort> meters) {
+    Dag dag = model.dag();
+    Simulation simulation = new Simulation(dag, model.setup(), meters.get());
+    Measures.Range makespan = makespan(simulation, model.replications(), console, meters);
+    Report report =
+        new Report(
+                title
+                    + ": "
+                    + Numerals.count(dag.size(), "task")
+                    + " in "
+                    + Numerals.count(dag.depth(), "level")
+                    + ", as "
+                    + Numerals.count(simulation.jobs(), "job"))
+            .fact(
+                "makespan",
+                makespan.middle(),
+                " s, under " + Spelling.word(model.setup().scheduler()));
+    if (model.setup().isRandom()) {
+      report.fact(
+          "interval",
+          makespan,
+          " s, with 95% confidence from " + Numerals.count(model.replications(), "run"));
+    }
+    report
+        .fact("lowerBound", simulation.lowerBound(), " s")
+        .fact("work", dag.work(), " s")
+        .fact("criticalPath", dag.criticalPath(), " s")
+        .detail("tasks", dag.size())
+        .detail("jobs", simulation.jobs());
+    if (optimal) {
+      double seconds =
+          Math.min(
+              SOLVER_SECONDS,
+              analysis
+                  .timeLeft(console)
+                  .map(left -> Math.max(0.01, left.toMillis() / 1e3))
+                  .orElse(SOLVER_SECONDS));
+      Optimum.Found best = simulation.optimum(seconds, analysis.options(console).threads());
+      report
+          .fact(
+              "optimum",
+              new Measures.Range(best.bound(), best.makespan()),
+              best.bound() < best.makespan() ? " s, when the solver's time ran out" : " s, proved")
+          .detail("optimalStarts", DoubleStream.of(best.starts()).boxed().toList());
+    }
+    model
+        .execution()
+        .ifPresent(
+            real -> {
+              Table fitted = Table.of("overhead", "level", "mean", "fitted");
+              real.fitted()
+                  .forEach(
+                      (overhead, length) ->
+                          length
+                              .byLevel()
+                              .forEach(
+                                  (level, delay) ->
+                                      fitted.add(
+                                          Spelling.word(overhead),
+                                          level,
+                                          delay.mean(),
+                                          delay instanceof Delay.Gamma gamma
+                                              ? "gamma("
+                                                  + Table.text(
+                                                      List.of(gamma.shape(), gamma.scale()))
+                                                  + ")"
+                                              : "constant")));
+              report
+                  .fact("realMakespan", real.makespan(), " s")
+                  .fact("accuracy", makespan.middle() / real.makespan(), ", predicted over real")
+                  .table("fitted", fitted);
+            });
+    List<String> names =
+        model.setup().sites().stream()
+            .flatMap(
+                site ->
+                    IntStream.rangeClosed(1, site.speeds().length)
+                        .mapToObj(
+                            m ->
+                                (model.setup().sites().size() > 1 ? site.name() : "machine")
+                                    + " "
+                                    + m))
+            .toList();
+    Supplier<Simulation.Outcome> run = () -> simulation.run(analysis.seed, meters.get());
+    return new Outcome(
+        report,
+        () -> attempts(run.get(), dag, names),
+        () -> Gantt.svg(title, names, run.get(), dag),
+        () -> Model.of(dag.net(title)),
+        Status.DONE);
+  }
+
+  private static Table attempts(Simulation.Outcome run, Dag dag, List<String> machines) {
+    Table table =
+        Table.of(
+            Stream.concat(
+                    Stream.of("job", "size", "level", "machine", "failures"),
+                    Execution.TIMES.stream())
+                .toArray(String[]::new));
+    for (Attempt each : run.log()) {
+      table.add(
+          Stream.concat(
+                  Stream.of(
+                      dag.id(each.tasks()[0]),
+                      each.tasks().length,
+                      each.level(),
+                      machines.get(each.machine()),
+                      each.failed()),
+                  DoubleStream.of(each.times()).boxed())
+              .toArray());
+    }
+    return table;
+  }
+
+  private Outcome study(Yaml given, Console console, Supplier<Effort> meters) {
+    Dag dag = ScheduleModel.workflow(given);
+    ScheduleModel model = ScheduleModel.of(given, dag);
+    Outcome plain = simulate(given.title(), model, console, meters);
+    if (given.get("robustness").isGiven()) {
+      Table table = Table.of("scheduler", "overhead", "weight", "actual", "estimated");
+      double[] weights =
+          given.get("robustness").items().stream().mapToDouble(Yaml::number).toArray();
+      Robustness.of(
+              model.setup(),
+              weights,
+              setup ->
+                  makespan(
+                          new Simulation(model.dag(), setup, meters.get()),
+                          model.replications(),
+                          console,
+                          meters)
+                      .middle())
+          .forEach(
+              row ->
+                  table.add(
+                      Spelling.word(row.scheduler()),
+                      Spelling.word(row.overhead()),
+                      row.weight(),
+                      row.actual(),
+                      row.estimated()));
+      plain.report().table("robustness", table);
+    }
+    Yaml sweep = given.get("sweep");
+    if (sweep.entries().isEmpty()) {
+      return plain;
+    }
+    Table table = sweepTable(sweep, "makespan", "lowerBound");
+    Yaml axis = sweep.entries().get(0);
+    Plot plot = new Plot(given.title(), axis.key(), "makespan (s)", Plot.Style.LINES);
+    for (List<Yaml> point : Sweep.points(sweep)) {
+      Yaml changed = Sweep.apply(given, point);
+      ScheduleModel each =
+          ScheduleModel.of(
+              changed,
+              point.stream().anyMatch(value -> value.key().startsWith("workflow"))
+                  ? ScheduleModel.workflow(changed)
+                  : dag);
+      Simulation simulation = new Simulation(each.dag(), each.setup(), meters.get());
+      Measures.Range makespan = makespan(simulation, each.replications(), console, meters);
+      Object[] row = sweepRow(point, makespan, simulation.lowerBound());
+      table.add(row);
+      plot.add(
+          series(point),
+          row[0] instanceof Double value ? value : axis.items().indexOf(point.get(0)) + 1,
+          makespan.middle());
+    }
+    return new Outcome(
+        plain.report().table("sweep", table), () -> table, plot::svg, plain.net(), Status.DONE);
+  }
+}

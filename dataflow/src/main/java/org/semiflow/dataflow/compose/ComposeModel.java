@@ -1,0 +1,190 @@
+package org.semiflow.dataflow.compose;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.semiflow.dataflow.Yaml;
+
+/**
+ * An application and the questions about it, as a model file gives them.
+ *
+ * @param exclusions lists of parts that should never hold two records together
+ * @param distances pairs of transitions whose synchronic distance is wanted
+ */
+public record ComposeModel(
+    Application application,
+    int records,
+    Economy.Prices prices,
+    List<List<String>> exclusions,
+    List<List<String>> distances,
+    boolean concurrency) {
+
+  public static ComposeModel of(Yaml model) {
+    model.allow(
+        "name",
+        "wavefront",
+        "resources",
+        "processes",
+        "transmissions",
+        "channels",
+        "fuse",
+        "processors",
+        "buffers",
+        "handOver",
+        "records",
+        "prices",
+        "exclusive",
+        "distances",
+        "concurrency",
+        "sweep");
+    Application application = application(model);
+    Composition composition = model.within(application::compose);
+    List<List<String>> exclusions = new ArrayList<>();
+    for (Yaml group : groups(model.get("exclusive"))) {
+      group.within(() -> composition.exclusion(group.texts()));
+      exclusions.add(group.texts());
+    }
+    List<List<String>> distances = new ArrayList<>();
+    for (Yaml pair : groups(model.get("distances"))) {
+      if (pair.items().size() != 2) {
+        throw pair.fault("a distance is between two processes or ports");
+      }
+      distances.add(pair.within(() -> pair.texts().stream().map(application::transition).toList()));
+    }
+    Yaml prices =
+        model.get("prices").longForm("processor").allow("processor", "storage", "transfer");
+    return new ComposeModel(
+        application,
+        model.get("records").whole(1, 100),
+        new Economy.Prices(
+            prices.get("processor").number(1),
+            prices.get("storage").number(0),
+            prices.get("transfer").number(0)),
+        exclusions,
+        distances,
+        model.get("concurrency").flag(false));
+  }
+
+  /** A list of lists; one list alone needs no second pair of brackets. */
+  private static List<Yaml> groups(Yaml lists) {
+    return lists.items().stream().allMatch(Yaml::isList) ? lists.items() : List.of(lists);
+  }
+
+  private static Application application(Yaml model) {
+    int buffers = model.get("buffers").whole(1, 1);
+    Application application =
+        model.get("wavefront").isGiven()
+            ? wavefront(model.get("wavefront"), buffers)
+            : new Application(model.title());
+    for (Yaml process : model.get("processes").entries()) {
+      process
+          .longForm("delay")
+          .get("resources")
+          .entries()
+          .forEach(own -> application.resource(own.key(), own.whole(0)));
+    }
+    model
+        .get("resources")
+        .entries()
+        .forEach(shared -> application.share(shared.key(), shared.whole(0)));
+    if (model.get("processors").isGiven()) {
+      application.share(Application.PROCESSORS, model.get("processors").whole(1));
+    }
+    for (Yaml process : model.get("processes").entries()) {
+      process.within(() -> application.process(process(process.longForm("delay"))));
+    }
+    for (Yaml link : model.get("transmissions").entries()) {
+      link.allow("from", "to", "capacity", "delay");
+      link.within(
+          () ->
+              application.transmission(
+                  link.key(), link.get("capacity").whole(1, buffers), link.get("delay").delay()));
+    }
+    for (Yaml module :
+        Stream.of("processes", "transmissions")
+            .flatMap(kind -> model.get(kind).entries().stream())
+            .filter(Yaml::isMap)
+            .toList()) {
+      module
+          .get("from")
+          .items()
+          .forEach(from -> from.within(() -> application.connect(from.text(), module.key())));
+      module
+          .get("to")
+          .items()
+          .forEach(to -> to.within(() -> application.connect(module.key(), to.text())));
+    }
+    for (Yaml channel : model.get("channels").entries()) {
+      channel.allow("carries", "capacity", "delay");
+      channel.within(
+          () ->
+              application.channel(
+                  channel.key(),
+                  channel.get("capacity").whole(1, 1),
+                  channel.get("delay").delay(),
+                  channel.get("carries").texts()));
+    }
+    for (Yaml ports : groups(model.get("fuse"))) {
+      ports
+          .items()
+          .forEach(port -> port.within(() -> application.fuse(ports.texts().get(0), port.text())));
+    }
+    return application.handOver(model.get("handOver").flag(true));
+  }
+
+  private static Application wavefront(Yaml given, int buffers) {
+    Yaml array = given.longForm("size").allow("size", "repair", "border", "compute", "inner");
+    return array.within(
+        () ->
+            new Wavefront(
+                    array.get("size").whole(1),
+                    array.get("repair").choice(Wavefront.Repair.NONE),
+                    array.get("border").delay(),
+                    array.get("compute").delay(),
+                    array.get("inner").delay())
+                .application(buffers));
+  }
+
+  private static Process process(Yaml process) {
+    boolean several = process.get("operations").isGiven();
+    if (several) {
+      process.allow("threads", "resources", "from", "to", "operations");
+    } else {
+      process.allow("threads", "resources", "from", "to", "operations", "delay", "uses");
+    }
+    List<Process.Operation> operations =
+        several
+            ? process.get("operations").entries().stream()
+                .map(
+                    each ->
+                        operation(
+                            each.key(), each.longForm("delay").allow("delay", "uses", "next")))
+                .toList()
+            : List.of(operation("Comp", process));
+    return new Process(process.key(), process.get("threads").whole(1, 1), operations);
+  }
+
+  private static Process.Operation operation(String name, Yaml operation) {
+    return new Process.Operation(
+        name,
+        operation.get("delay").delay(),
+        weighted(operation.get("uses"), 1, copies -> copies.whole(1), Integer::sum),
+        weighted(operation.get("next"), 1.0, Yaml::positive, Double::sum));
+  }
+
+  /** Names with a number each, or a list of names that count as one each. */
+  private static <T> Map<String, T> weighted(
+      Yaml names, T one, Function<Yaml, T> number, BinaryOperator<T> sum) {
+    Map<String, T> weights = new LinkedHashMap<>();
+    if (names.isMap()) {
+      names.entries().forEach(entry -> weights.put(entry.key(), number.apply(entry)));
+    } else {
+      names.texts().forEach(name -> weights.merge(name, one, sum));
+    }
+    return weights;
+  }
+}

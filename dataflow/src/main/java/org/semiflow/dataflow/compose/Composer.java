@@ -1,0 +1,221 @@
+package org.semiflow.dataflow.compose;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.semiflow.net.ArcKind;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Net;
+import org.semiflow.net.NetBuilder;
+import org.semiflow.net.Spelling;
+import org.semiflow.performance.Delay;
+
+/** Writes the modules of an application into one net. Linear in its size. */
+final class Composer {
+  private final Application application;
+  private final NetBuilder net;
+  private final Map<String, Integer> transitions = new HashMap<>();
+  private final Map<String, Integer> resources = new LinkedHashMap<>();
+  private final Map<Integer, Delay> delays = new TreeMap<>();
+  private final Map<Integer, Double> weights = new TreeMap<>();
+  private final Map<String, IntArrayList> parts = new LinkedHashMap<>();
+  private final IntArrayList operations = new IntArrayList();
+  private final BitSet consuming = new BitSet();
+  private final BitSet producing = new BitSet();
+
+  /** The copies that a transition takes of a resource, and those that it returns. */
+  private record Use(int transition, int resource) {}
+
+  private final Map<Use, long[]> uses = new LinkedHashMap<>();
+
+  Composer(Application application) {
+    this.application = application;
+    net = Net.builder(application.name);
+  }
+
+  Composition compose() {
+    application.resources.forEach((name, copies) -> resources.put(name, net.place(name, copies)));
+    application.processes.values().forEach(this::process);
+    application.transmissions.values().forEach(this::transmission);
+    application.channels.values().forEach(this::channel);
+    uses.forEach(
+        (use, copies) -> {
+          long handed = application.handOver ? Math.min(copies[0], copies[1]) : 0;
+          net.arc(ArcKind.INPUT, use.resource, use.transition, copies[0] - handed);
+          net.arc(ArcKind.OUTPUT, use.resource, use.transition, copies[1] - handed);
+        });
+    Map<String, int[]> places = new LinkedHashMap<>();
+    parts.forEach((name, members) -> places.put(name, members.toArray()));
+    return new Composition(
+        net.build(),
+        delays,
+        weights,
+        places,
+        operations.toArray(),
+        IntStream.range(0, transitions.size()).filter(t -> !consuming.get(t)).toArray(),
+        IntStream.range(0, transitions.size()).filter(t -> !producing.get(t)).toArray());
+  }
+
+  private int transition(String name) {
+    return transitions.computeIfAbsent(name, net::transition);
+  }
+
+  private int port(String module, String end) {
+    return transition(application.transition(module + "." + end));
+  }
+
+  /** Such as {@code Tr_frames} or {@code TrY_1}. */
+  private static String label(String kind, String module) {
+    return kind + (Character.isUpperCase(module.charAt(0)) ? "" : "_") + module;
+  }
+
+  /** A place that holds the records of a module. */
+  private int holder(String module, String id, Delay delay) {
+    int place = net.place(id, 0);
+    parts.computeIfAbsent(module, absent -> new IntArrayList()).add(place);
+    if (!delay.isImmediate()) {
+      delays.put(place, delay);
+    }
+    return place;
+  }
+
+  private void enter(int transition, int holder) {
+    producing.set(transition);
+    net.arc(ArcKind.OUTPUT, holder, transition, 1);
+  }
+
+  private void leave(int holder, int transition) {
+    consuming.set(transition);
+    net.arc(ArcKind.INPUT, holder, transition, 1);
+  }
+
+  private void span(int from, int holder, int to) {
+    enter(from, holder);
+    leave(holder, to);
+  }
+
+  /** A place whose tokens {@code from} takes and {@code to} gives back. */
+  private void limit(String id, int tokens, int from, int to) {
+    int place = net.place(id, tokens);
+    net.arc(ArcKind.INPUT, place, from, 1).arc(ArcKind.OUTPUT, place, to, 1);
+  }
+
+  private void process(Process process) {
+    String name = process.name();
+    int input = port(name, "input");
+    int output = port(name, "output");
+    limit("Idle_" + name, process.threads(), input, output);
+    Map<String, Process.Operation> byName = new HashMap<>();
+    Map<String, Integer> places = new HashMap<>();
+    int exits = 0;
+    for (int i = 0; i < process.operations().size(); i++) {
+      Process.Operation operation = process.operations().get(i);
+      int place = holder(name, operation.name() + "_" + name, operation.delay());
+      operations.add(place);
+      byName.put(operation.name(), operation);
+      places.put(operation.name(), place);
+      if (process.operations().size() > 1) {
+        parts.put(name + "." + operation.name(), IntArrayList.newListWith(place));
+      }
+      exits += process.after(i).containsKey(Process.OUTPUT) ? process.after(i).size() : 0;
+    }
+    InputException.require(exits > 0, "no operation of " + name + " leads to its output");
+    if (exits > 1) {
+      // Paths meet before the output, so that no choice depends on who is ready downstream.
+      places.put(Process.OUTPUT, holder(name, "Done_" + name, Delay.immediate()));
+      leave(Spelling.find("operation", Process.OUTPUT, places), output);
+    }
+    enter(input, Spelling.find("operation", process.operations().get(0).name(), places));
+    use(input, process.operations().get(0), 0);
+    for (int i = 0; i < process.operations().size(); i++) {
+      Process.Operation from = process.operations().get(i);
+      process
+          .after(i)
+          .forEach(
+              (to, weight) -> {
+                int change =
+                    places.containsKey(to)
+                        ? transition(name + "." + from.name() + "." + to)
+                        : output;
+                leave(Spelling.find("operation", from.name(), places), change);
+                use(change, from, 1);
+                if (places.containsKey(to)) {
+                  enter(change, places.get(to));
+                  weights.put(change, weight);
+                }
+                if (byName.containsKey(to)) {
+                  use(change, byName.get(to), 0);
+                }
+              });
+    }
+  }
+
+  /** Takes an operation's resources, with side 0, or returns them, with side 1. */
+  private void use(int transition, Process.Operation operation, int side) {
+    Map<String, Integer> needed = new TreeMap<>(operation.uses());
+    if (resources.containsKey(Application.PROCESSORS)) {
+      needed.putIfAbsent(Application.PROCESSORS, 1);
+    }
+    needed.forEach(
+        (resource, copies) ->
+            uses.computeIfAbsent(
+                        new Use(transition, Spelling.find("resource", resource, resources)),
+                        absent -> new long[2])[side] +=
+                copies);
+  }
+
+  private void transmission(Application.Transmission link) {
+    String name = link.name();
+    int from = port(name, "begin");
+    for (int slot = 1; slot <= link.capacity(); slot++) {
+      String suffix = slot == 1 ? name : name + "." + slot;
+      int to = slot == link.capacity() ? port(name, "end") : transition(name + ".move" + slot);
+      if (slot == 1 && application.isCarried(name)) {
+        span(from, holder(name, label("Req", name), Delay.immediate()), transition(name + ".put"));
+        span(transition(name + ".get"), holder(name, label("Done", name), Delay.immediate()), to);
+      } else {
+        span(
+            from,
+            holder(name, label("Tr", suffix), slot == 1 ? link.delay() : Delay.immediate()),
+            to);
+      }
+      limit(label("Cap", suffix), 1, from, to);
+      from = to;
+    }
+  }
+
+  /** Both ends poll the transmissions in one order, each by a ring with one token. */
+  private void channel(Application.Channel channel) {
+    String name = channel.chain().name();
+    int[] puts = channel.carried().stream().mapToInt(each -> transition(each + ".put")).toArray();
+    int[] gets = channel.carried().stream().mapToInt(each -> transition(each + ".get")).toArray();
+    for (int i = 0; i < puts.length; i++) {
+      int before = (i + puts.length - 1) % puts.length;
+      limit(label("Entry", name) + "." + (i + 1), i == 0 ? 1 : 0, puts[i], puts[before]);
+      limit(label("Exit", name) + "." + (i + 1), i == 0 ? 1 : 0, gets[i], gets[before]);
+    }
+    int[] from = puts;
+    for (int slot = 1; slot <= channel.chain().capacity(); slot++) {
+      String suffix = slot == 1 ? name : name + "." + slot;
+      int[] to =
+          slot == channel.chain().capacity() ? gets : new int[] {transition(name + ".move" + slot)};
+      int busy =
+          holder(
+              name, label("Tr", suffix), slot == 1 ? channel.chain().delay() : Delay.immediate());
+      int free = net.place(label("Cap", suffix), 1);
+      for (int entering : from) {
+        enter(entering, busy);
+        net.arc(ArcKind.INPUT, free, entering, 1);
+      }
+      for (int leaving : to) {
+        leave(busy, leaving);
+        net.arc(ArcKind.OUTPUT, free, leaving, 1);
+      }
+      from = to;
+    }
+  }
+}

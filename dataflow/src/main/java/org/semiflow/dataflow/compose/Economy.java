@@ -1,0 +1,156 @@
+package org.semiflow.dataflow.compose;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.semiflow.net.ArcKind;
+import org.semiflow.net.Condition;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.NetBuilder;
+import org.semiflow.net.Nodes;
+import org.semiflow.net.SparseVector;
+import org.semiflow.performance.Delay;
+import org.semiflow.performance.Measures;
+import org.semiflow.performance.TimedNet;
+import org.semiflow.performance.Unavailable;
+import org.semiflow.performance.bounds.Bounds;
+import org.semiflow.performance.simulation.Experiment;
+import org.semiflow.verifier.Options;
+
+/**
+ * How fast an application that cannot deadlock handles some records, and what that costs.
+ *
+ * @param cycleTime bounds on the time from one record to the next
+ * @param finish a confidence interval for when the last record has left, from an empty start
+ * @param steadyCost the least and greatest cost at that cycle time, which leave out filling the
+ *     pipeline
+ * @param totalCost the cost of renting everything until the finish
+ */
+public record Economy(
+    Measures.Range cycleTime,
+    String bottleneck,
+    Measures.Range finish,
+    Measures.Range steadyCost,
+    Measures.Range totalCost) {
+
+  /**
+   * Prices.
+   *
+   * @param processor for a second of one processor
+   * @param storage for a second of one slot of a transmission
+   * @param transfer for one record through one transmission
+   */
+  public record Prices(double processor, double storage, double transfer) {}
+
+  /** Throws {@link Unavailable} if the application can deadlock, or has no delays. */
+  public static Economy of(
+      Application application,
+      int records,
+      Prices prices,
+      Options options,
+      Supplier<Effort> meters) {
+    Composition composition = application.compose();
+    if (composition.delays().isEmpty()) {
+      throw new Unavailable("the application has no delays");
+    }
+    int[] ends = composition.sinks().length > 0 ? composition.sinks() : new int[] {0};
+    Bounds bounds = Bounds.of(composition.timed(), OptionalInt.of(ends[0]), options, meters.get());
+    Measures.Range cycle = bounds.cycleTime();
+    for (int end : ends) {
+      // Parts that share nothing run at paces of their own, and the slowest counts.
+      Measures.Range own = bounds.measures().throughput().get(end);
+      if (!own.equals(Measures.Range.ANY)) {
+        cycle =
+            new Measures.Range(
+                Math.max(cycle.lower(), 1 / own.upper()), Math.max(cycle.upper(), 1 / own.lower()));
+      }
+    }
+    Measures.Range finish = finish(composition, ends, records, options, meters);
+    long slots =
+        application.transmissions.values().stream()
+            .mapToLong(Application.Transmission::capacity)
+            .sum();
+    double rent =
+        prices.processor * (double) application.processors() + prices.storage * (double) slots;
+    double fees = prices.transfer * records * application.transmissions.size();
+    return new Economy(
+        cycle,
+        withoutAgeing(bounds.bottleneck()),
+        finish,
+        cost(cycle.times(records), rent, fees),
+        cost(finish, rent, fees));
+  }
+
+  /** Calls the places of an ageing path by the name of the place beside them, and only once. */
+  private static String withoutAgeing(String text) {
+    return text.replaceAll("\\.(ageing|ready)", "")
+        .replaceAll("(?<=[{ ])([^{ ,]++)(, \\1(?=[,}]))+", "$1");
+  }
+
+  private static Measures.Range cost(Measures.Range time, double rent, double fees) {
+    return new Measures.Range(time.times(rent).lower() + fees, time.times(rent).upper() + fees);
+  }
+
+  /** Each source gets a stock of records, and each sink a count. */
+  private static Measures.Range finish(
+      Composition composition, int[] ends, int records, Options options, Supplier<Effort> meters) {
+    NetBuilder batch = composition.net().toBuilder();
+    for (int source : composition.sources()) {
+      batch.arc(ArcKind.INPUT, batch.place(".stock" + source, records), source, 1);
+    }
+    List<Condition> done = new ArrayList<>();
+    for (int end : ends) {
+      int count = batch.place(".done" + end, 0);
+      batch.arc(ArcKind.OUTPUT, count, end, 1);
+      done.add(Condition.atLeast(SparseVector.ones(count), records));
+    }
+    Experiment experiment = experiment(composition, Double.MAX_VALUE / 4, options);
+    Experiment.Passage passage =
+        experiment.passage(
+            composition.timed(batch.build()), Condition.and(done), options.threads(), meters);
+    if (passage.reached() < experiment.replications()) {
+      throw new Unavailable(
+          "the last records never leave, as a module waits for a stream that has ended");
+    }
+    return passage.time();
+  }
+
+  /** Two runs are enough where nothing is left to chance. */
+  private static Experiment experiment(Composition composition, double horizon, Options options) {
+    Net net = composition.net();
+    boolean certain =
+        composition.delays().values().stream().allMatch(delay -> delay instanceof Delay.Fixed)
+            && IntStream.range(0, net.placeCount()).allMatch(p -> net.needsAt(p).size() <= 1);
+    return new Experiment(certain ? 2 : 20, horizon, -1, 0.95, options.seed());
+  }
+
+  /** The mean records in a part, and how many of those are being worked on, not held up. */
+  public record Load(String part, double records, double working) {}
+
+  /** The long-run load of each part, by simulation. */
+  public static List<Load> loads(
+      Composition composition, Options options, Supplier<Effort> meters) {
+    TimedNet timed = composition.timed();
+    List<Measures.Range> tokens =
+        experiment(composition, 0, options)
+            .averages(timed, options.threads(), meters)
+            .measures()
+            .tokens();
+    Nodes places = timed.net().places();
+    return composition.parts().entrySet().stream()
+        .map(
+            part ->
+                new Load(
+                    part.getKey(),
+                    IntStream.of(part.getValue()).mapToDouble(p -> tokens.get(p).middle()).sum(),
+                    IntStream.of(part.getValue())
+                        .filter(composition.delays()::containsKey)
+                        .mapToDouble(
+                            p -> tokens.get(places.indexOf(places.id(p) + ".ageing")).middle())
+                        .sum()))
+        .toList();
+  }
+}

@@ -1,0 +1,58 @@
+package org.semiflow.dataflow.compose;
+
+import static org.semiflow.net.InputException.require;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.semiflow.net.Spelling;
+import org.semiflow.performance.Delay;
+
+/** A computational process: threads that take a record, pass through operations, and emit one. */
+public record Process(String name, int threads, List<Operation> operations) {
+  /** What an operation's {@code next} calls the end of the process. */
+  public static final String OUTPUT = "output";
+
+  /**
+   * One state of a thread.
+   *
+   * @param uses the copies of resources that it holds
+   * @param next the operations that may follow, with their weights; if none, the next in the list
+   */
+  public record Operation(
+      String name, Delay delay, Map<String, Integer> uses, Map<String, Double> next) {
+    public Operation(String name, Delay delay) {
+      this(name, delay, Map.of(), Map.of());
+    }
+  }
+
+  public Process {
+    operations = List.copyOf(operations);
+    require(threads > 0 && !operations.isEmpty(), name + " needs a thread and an operation");
+    Set<String> names = new LinkedHashSet<>(List.of(OUTPUT));
+    for (Operation operation : operations) {
+      require(names.add(operation.name), name + " has '" + operation.name + "' twice");
+    }
+    for (Operation operation : operations) {
+      for (String next : operation.next.keySet()) {
+        if (!names.contains(next)) {
+          throw Spelling.unknown("operation of " + name, next, names);
+        }
+      }
+    }
+  }
+
+  /** One thread with one operation. */
+  public static Process of(String name, Delay delay) {
+    return new Process(name, 1, List.of(new Operation("Comp", delay)));
+  }
+
+  /** What may follow the operation at a position, with the weights. */
+  Map<String, Double> after(int position) {
+    String following =
+        position + 1 < operations.size() ? operations.get(position + 1).name : OUTPUT;
+    Map<String, Double> next = operations.get(position).next;
+    return next.isEmpty() ? Map.of(following, 1.0) : next;
+  }
+}

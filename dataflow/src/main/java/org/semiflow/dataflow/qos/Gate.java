@@ -1,0 +1,176 @@
+package org.semiflow.dataflow.qos;
+
+import static org.semiflow.net.InputException.require;
+
+import org.semiflow.dataflow.Fifo;
+
+/** One stream in one node: its bucket and buffer, and the resources that were added for it. */
+public final class Gate {
+  private static final double ROUNDING = 1e-9;
+
+  final Tally tally;
+  final Fifo buffer = new Fifo(Item.WIDTH);
+
+  /** The items in service. They end in order. */
+  final Fifo serving = new Fifo(Item.WIDTH);
+
+  final Event completion;
+  double windowValue;
+  double windowItems;
+
+  private final Pipeline pipeline;
+  private final Node node;
+  private final Contract contract;
+  private final double service;
+  private final Event admission;
+  private final double[] item = new double[Item.WIDTH];
+  private double rate;
+  private double depth;
+  private double level;
+  private double fraction;
+  private double filled;
+  private double earliest;
+  private int extra;
+  private int peak;
+  private long arrivedBefore;
+  private double arrivalRate;
+
+  @SuppressWarnings("NullAway.Init") // its events run only once it is made
+  Gate(Pipeline pipeline, Node node, Contract contract, double service) {
+    this.pipeline = pipeline;
+    this.node = node;
+    this.contract = contract;
+    this.service = service;
+    rate = contract.bucket().rate();
+    depth = contract.bucket().depth();
+    level = contract.bucket().startsFull() ? depth : 0;
+    tally = new Tally(pipeline.ticks, contract.nodeDelay());
+    admission = new Event(pipeline, Event.Phase.ADMISSION, this::admit);
+    completion = new Event(pipeline, Event.Phase.COMPLETION, () -> node.complete(this));
+  }
+
+  void arrive(double[] arrival) {
+    tally.arrived++;
+    if (node.stage().buckets() && buffer.size() >= contract.bucket().buffer()) {
+      pipeline.drop(this, Step.OVERFLOW, arrival);
+      return;
+    }
+    arrival[Item.ENTERED] = pipeline.now;
+    buffer.add(arrival);
+    pipeline.observer.step(this, Step.ARRIVE);
+    wake();
+  }
+
+  void wake() {
+    if (!buffer.isEmpty()) {
+      admission.at(pipeline.now);
+    }
+  }
+
+  private void admit() {
+    refill();
+    boolean open = !node.stage().buckets();
+    while (!buffer.isEmpty()
+        && node.hasRoom()
+        && (open || (level >= 1 - ROUNDING && pipeline.now >= earliest))) {
+      pipeline.observer.step(this, Step.ADMIT);
+      level -= open ? 0 : 1;
+      earliest = pipeline.now + pipeline.ticks.of(1 / contract.bucket().peak());
+      buffer.remove(item);
+      node.enqueue(item);
+    }
+    peak = Math.max(peak, buffer.size());
+    if (!buffer.isEmpty() && node.hasRoom()) {
+      double lacking =
+          contract.bucket().clocked() && level < 1 - ROUNDING ? 1 - fraction : 1 - level;
+      double wait = Math.ceil(lacking / rate * pipeline.ticks.perSecond() * (1 - ROUNDING / 1000));
+      admission.at(
+          Math.max(Math.max(earliest, pipeline.now + wait), Math.ceil(Math.nextUp(pipeline.now))));
+    }
+  }
+
+  private void refill() {
+    double earned = fraction + rate * pipeline.ticks.seconds(pipeline.now - filled);
+    double added = contract.bucket().clocked() ? Math.floor(earned + ROUNDING) : earned;
+    fraction = earned - added;
+    level = Math.min(depth, level + added);
+    filled = pipeline.now;
+  }
+
+  void endPeriod(double seconds) {
+    arrivalRate = (double) (tally.arrived - arrivedBefore) / seconds;
+    arrivedBefore = tally.arrived;
+    tally.endPeriod(contract.bucket().rate() * seconds);
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  public Contract contract() {
+    return contract;
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  /** The items a second that one resource handles. */
+  public double service() {
+    return service;
+  }
+
+  /** The tokens in the bucket. */
+  public double level() {
+    refill();
+    return level;
+  }
+
+  public int buffered() {
+    return buffer.size();
+  }
+
+  /** The most items that were ever left waiting in the buffer. */
+  public int peakBuffered() {
+    return peak;
+  }
+
+  /** The arrivals a second in the last control period. */
+  public double arrivalRate() {
+    return arrivalRate;
+  }
+
+  public double rate() {
+    return rate;
+  }
+
+  /** The level stays as it is. */
+  public void setRate(double tokensASecond) {
+    require(tokensASecond > 0 && Double.isFinite(tokensASecond), "a bucket's rate must be above 0");
+    refill();
+    rate = tokensASecond;
+    wake();
+  }
+
+  public double depth() {
+    return depth;
+  }
+
+  /** A level above the new depth is cut down to it. */
+  public void setDepth(double tokens) {
+    require(tokens >= 1 && Double.isFinite(tokens), "a bucket's depth must be at least 1");
+    refill();
+    depth = tokens;
+    level = Math.min(level, depth);
+  }
+
+  /** The resources that the node holds for this stream, beyond its own. */
+  public int extra() {
+    return extra;
+  }
+
+  public void setExtra(int resources) {
+    node.setResources(Math.max(1, node.resources() + resources - extra));
+    extra = resources;
+  }
+}

@@ -1,0 +1,88 @@
+package org.semiflow.dataflow.qos;
+
+import org.semiflow.dataflow.Ticks;
+
+/** What happened to one stream, in one node or from end to end. Times are in seconds. */
+public final class Tally {
+  private final Ticks ticks;
+  private final double allowed;
+  long arrived;
+  long dropped;
+  long absorbed;
+  private long delivered;
+  private long late;
+  private long slowPeriods;
+  private long insideBefore;
+  private long goneBefore;
+  private long servedBefore;
+  private double total;
+  private double most;
+  private double last;
+
+  Tally(Ticks ticks, double allowedDelay) {
+    this.ticks = ticks;
+    allowed = ticks.of(allowedDelay);
+  }
+
+  void deliver(double since, double now) {
+    delivered++;
+    total += now - since;
+    most = Math.max(most, now - since);
+    late += now - since > allowed ? 1 : 0;
+    last = now;
+  }
+
+  void endPeriod(double agreedItems) {
+    long served = delivered + absorbed;
+    boolean backlog = served + dropped - goneBefore < insideBefore;
+    slowPeriods +=
+        backlog && (double) (served - servedBefore) < Math.floor(agreedItems + 1e-9) ? 1 : 0;
+    servedBefore = served;
+    goneBefore = served + dropped;
+    insideBefore = arrived - goneBefore;
+  }
+
+  public long arrived() {
+    return arrived;
+  }
+
+  public long delivered() {
+    return delivered;
+  }
+
+  public long dropped() {
+    return dropped;
+  }
+
+  /** The items that a filter rejected, or that went into the result of a window. */
+  public long absorbed() {
+    return absorbed;
+  }
+
+  /** The items that took longer than agreed. */
+  public long late() {
+    return late;
+  }
+
+  /** The control periods that served less than the agreed rate, though items waited throughout. */
+  public long slowPeriods() {
+    return slowPeriods;
+  }
+
+  public double maxDelay() {
+    return ticks.seconds(most);
+  }
+
+  public double meanDelay() {
+    return ticks.seconds(total / (double) Math.max(1, delivered));
+  }
+
+  public double lastDelivery() {
+    return ticks.seconds(last);
+  }
+
+  /** The items delivered in a second, up to the last of them. */
+  public double throughput() {
+    return last == 0 ? 0 : (double) delivered / lastDelivery();
+  }
+}

@@ -1,0 +1,132 @@
+package org.semiflow.dataflow.rewrite;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Numerals;
+
+/**
+ * An operator with all that leads to it: an immutable tree. The root of a whole program is a sink.
+ */
+public final class Program {
+  private static final int MOST_OPERATORS = 1_000;
+
+  final Cost cost;
+  private final String name;
+  private final Operator operator;
+  private final List<Program> inputs;
+  private final Load load;
+  private final int size;
+  private final int hash;
+
+  Program(String name, Operator operator, Cost cost, List<Program> inputs) {
+    this.name = name;
+    this.operator = operator;
+    this.cost = cost;
+    this.inputs = inputs;
+    List<Load> loads = new ArrayList<>(inputs.size());
+    int operators = 1;
+    for (Program input : inputs) {
+      loads.add(input.load);
+      operators += input.size;
+    }
+    load = cost.of(loads);
+    size = operators;
+    hash =
+        31 * (31 * operator.hashCode() + Double.hashCode(load.utilisation()))
+            + inputs.hashCode() * 0x9E3779B9;
+  }
+
+  /** The next operator of a program as its author wrote it. */
+  static Program written(String name, Operator operator, Cost cost, List<Program> inputs) {
+    Program program = new Program(name, operator, cost, inputs);
+    InputException.require(
+        program.size <= MOST_OPERATORS,
+        "a program has at most " + Numerals.count(MOST_OPERATORS, "operator"));
+    return program;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Operator operator() {
+    return operator;
+  }
+
+  /** Such as {@code accumulating filter}. */
+  public String kind() {
+    return operator instanceof Operator.Mapping
+        ? "map"
+        : operator.getClass().getSimpleName().replace("gF", "g f").toLowerCase(Locale.ROOT);
+  }
+
+  public List<Program> inputs() {
+    return inputs;
+  }
+
+  public Load load() {
+    return load;
+  }
+
+  /** The messages that it receives, or a source makes, in a unit of time. */
+  public double arrivalRate() {
+    return inputs.isEmpty()
+        ? load.rate()
+        : inputs.stream().mapToDouble(input -> input.load.rate()).sum();
+  }
+
+  /** The number of operators. */
+  public int size() {
+    return size;
+  }
+
+  /** The same operator on other inputs. */
+  Program on(List<Program> others) {
+    return new Program(name, operator, cost, others);
+  }
+
+  Program on(Program other) {
+    return on(List.of(other));
+  }
+
+  /** What it emits, given the events of each source by name. */
+  public List<Event> run(Map<String, List<Event>> sources) {
+    return operator.apply(
+        operator instanceof Operator.Source source
+            ? List.of(sources.getOrDefault(source.name(), List.of()))
+            : inputs.stream().map(input -> input.run(sources)).toList());
+  }
+
+  /** Names play no part. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Program that
+            && hash == that.hash
+            && operator.equals(that.operator)
+            && cost.equals(that.cost)
+            && inputs.equals(that.inputs));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  /** Such as {@code merge(a; evens, b); sink}. */
+  @Override
+  public String toString() {
+    return inputs.isEmpty()
+        ? name
+        : inputs.size() == 1
+            ? inputs.get(0) + "; " + name
+            : inputs.stream()
+                .map(Program::toString)
+                .collect(Collectors.joining(", ", name + "(", ")"));
+  }
+}

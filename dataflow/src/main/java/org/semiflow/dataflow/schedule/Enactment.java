@@ -1,0 +1,175 @@
+package org.semiflow.dataflow.schedule;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.semiflow.net.Effort;
+import org.semiflow.performance.simulation.Calendar;
+
+/** The workflow engine: one run of the jobs, in time of the order of attempts × log machines. */
+final class Enactment {
+  /** An attempt that is released, or whose end is noticed, at a time. */
+  private record Message(double time, long sequence, Attempt attempt, boolean release)
+      implements Comparable<Message> {
+    @Override
+    public int compareTo(Message other) {
+      return time != other.time
+          ? Double.compare(time, other.time)
+          : Long.compare(sequence, other.sequence);
+    }
+  }
+
+  private final Jobs jobs;
+  private final int[] sites;
+  private final SplittableRandom random;
+  private final Storage storage;
+  private final Recovery recovery;
+  private final Dispatcher[] dispatchers;
+
+  /** A slot for each machine. Messages have a queue of their own, as their number has no limit. */
+  private final Calendar calendar;
+
+  private final Queue<Message> messages = new PriorityQueue<>();
+  private final Attempt[] running;
+  private final int[] waitingParents;
+  private final int[] openTasks;
+  private final List<Attempt> log = new ArrayList<>();
+  private final boolean logged;
+  private long attempts;
+  private long sequence;
+  private double now;
+
+  Enactment(Jobs jobs, int[] sites, @Nullable Heft plan, long seed, boolean logged) {
+    this.jobs = jobs;
+    this.sites = sites;
+    this.logged = logged;
+    random = new SplittableRandom(seed);
+    storage = new Storage(jobs);
+    recovery = new Recovery(jobs, random.split());
+    calendar = new Calendar(jobs.speeds.length);
+    running = new Attempt[jobs.speeds.length];
+    waitingParents = IntStream.range(0, jobs.size()).map(jobs.parents::count).toArray();
+    openTasks = IntStream.range(0, jobs.size()).map(jobs.tasks::count).toArray();
+    dispatchers = new Dispatcher[jobs.setup.sites().size()];
+    Arrays.setAll(dispatchers, site -> new Dispatcher(jobs, site, storage, plan, this::start));
+  }
+
+  Simulation.Outcome run(Effort effort) {
+    if (jobs.setup.original()) {
+      now =
+          Jobs.START_UP
+              + (jobs.setup.batch() > 1 ? 0 : draw(Overhead.ENGINE, 0, 1))
+              + draw(Overhead.QUEUE, 0, 1)
+              + Jobs.STAGE_IN
+              + draw(Overhead.POSTSCRIPT, 0, 1);
+    }
+    List<Attempt> ready = new ArrayList<>();
+    IntStream.range(0, jobs.size())
+        .filter(job -> waitingParents[job] == 0)
+        .forEach(job -> ready.add(fresh(job)));
+    release(ready);
+    while (Double.isFinite(calendar.nextTime()) || !messages.isEmpty()) {
+      now =
+          Math.min(
+              calendar.nextTime(),
+              messages.isEmpty() ? Double.POSITIVE_INFINITY : messages.element().time);
+      effort.spend(30);
+      while (calendar.nextTime() == now) {
+        finish(calendar.next());
+      }
+      dispatch();
+      ready.clear();
+      while (!messages.isEmpty() && messages.element().time == now) {
+        Message message = messages.remove();
+        if (message.release) {
+          message.attempt.released = now;
+          dispatchers[sites[message.attempt.job]].enqueue(message.attempt);
+        } else {
+          notice(message.attempt, ready);
+        }
+      }
+      release(ready);
+      dispatch();
+    }
+    return new Simulation.Outcome(now / 1000, attempts, log, recovery.successes);
+  }
+
+  private Attempt fresh(int job) {
+    return new Attempt(job, jobs.tasksOf(job), jobs.level(job), false);
+  }
+
+  private double draw(Overhead overhead, int level, int size) {
+    Overhead.Length length = jobs.setup.length(overhead);
+    return 1000 * length.at(level).sample(random) * length.weight() * jobs.times(overhead, size);
+  }
+
+  private void dispatch() {
+    for (Dispatcher dispatcher : dispatchers) {
+      dispatcher.dispatch();
+    }
+  }
+
+  /** Jobs that became ready together leave in file order; batch i goes after i delays. */
+  private void release(List<Attempt> ready) {
+    ready.sort(Comparator.comparingInt(attempt -> attempt.job));
+    int batch = jobs.setup.batch();
+    boolean skipped = jobs.setup.original() && ready.size() < batch;
+    double time = now;
+    for (int i = 0; i < ready.size(); i++) {
+      Attempt attempt = ready.get(i);
+      double delay =
+          skipped || (batch > 0 && i % batch != 0) ? 0 : draw(Overhead.ENGINE, attempt.level, 1);
+      time = (batch > 0 ? time : now) + delay;
+      attempt.ready = now;
+      messages.add(new Message(time, sequence++, attempt, true));
+    }
+  }
+
+  private void start(Attempt attempt) {
+    int size = attempt.tasks.length;
+    attempt.assigned = now;
+    attempt.started = now + draw(Overhead.QUEUE, attempt.level, size);
+    attempt.finished =
+        attempt.started
+            + draw(Overhead.CLUSTERING, attempt.level, size)
+            + draw(Overhead.TRANSFER, attempt.level, size)
+            + jobs.transfer(jobs.inputs(attempt.tasks), attempt.machine, storage)
+            + jobs.work(attempt.tasks) / jobs.speeds[attempt.machine];
+    running[attempt.machine] = attempt;
+    calendar.schedule(attempt.machine, attempt.finished, (double) attempts++);
+    if (logged) {
+      log.add(attempt);
+    }
+  }
+
+  private void finish(int machine) {
+    Attempt attempt = running[machine];
+    calendar.cancel(machine);
+    dispatchers[jobs.siteOf[machine]].free(machine);
+    recovery.draw(attempt);
+    for (int task : attempt.tasks) {
+      if (recovery.keeps(attempt, task)) {
+        storage.ran(task, machine);
+      }
+    }
+    attempt.noticed = now + draw(Overhead.POSTSCRIPT, attempt.level, attempt.tasks.length);
+    messages.add(new Message(attempt.noticed, sequence++, attempt, false));
+  }
+
+  private void notice(Attempt attempt, List<Attempt> ready) {
+    openTasks[attempt.job] -= recovery.settle(attempt, ready);
+    for (int i = jobs.children.starts[attempt.job];
+        openTasks[attempt.job] == 0 && i < jobs.children.starts[attempt.job + 1];
+        i++) {
+      if (--waitingParents[jobs.children.targets[i]] == 0) {
+        ready.add(fresh(jobs.children.targets[i]));
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package org.semiflow.performance;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.semiflow.net.InputException;
+
+/** One column of numbers in a table as spreadsheets save it, with or without a header. */
+public final class CsvColumn {
+  private CsvColumn() {}
+
+  /**
+   * The column under one of these names, or else the only column.
+   *
+   * @throws InputException if there is no such column, or a cell in it is no number from 0 up
+   */
+  public static double[] read(Path file, List<String> names) {
+    List<String> words = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    List<CsvTable.Row> rows =
+        CsvTable.find(file, words, List.of()).orElseGet(() -> only(file, words.get(0)));
+    if (rows.isEmpty()) {
+      throw new InputException(file.toString(), 0, "the table has no numbers");
+    }
+    return rows.stream().mapToDouble(row -> row.amount(file, row.key(), words.get(0))).toArray();
+  }
+
+  /** Lines above the first number are a title or a header. */
+  private static List<CsvTable.Row> only(Path file, String name) {
+    List<CsvTable.Line> lines = CsvTable.lines(file, ';');
+    List<CsvTable.Row> rows = new ArrayList<>();
+    boolean commas = false;
+    for (CsvTable.Line line : lines) {
+      List<String> cells =
+          line.cells().stream()
+              .map(cell -> cell.replaceAll("^[,\t]++|,++$", ""))
+              .filter(cell -> !cell.isEmpty())
+              .toList();
+      if (cells.isEmpty()
+          || (rows.isEmpty() && !cells.get(0).matches("[-+.]?\\d[-+.,\\deE/\\s]*"))) {
+        commas = cells.isEmpty() ? commas : cells.get(0).contains(",");
+      } else if (cells.size() > 1
+          || cells.get(0).contains("\t")
+          || (cells.get(0).contains(",") && (commas || line.equals(lines.get(0))))) {
+        throw new InputException(
+            file.toString(),
+            line.number(),
+            "this row may have several columns, and no header names one '" + name + "'");
+      } else {
+        rows.add(new CsvTable.Row(line.number(), cells.get(0), Map.of()));
+      }
+    }
+    return rows;
+  }
+}
