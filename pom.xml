@@ -28,6 +28,8 @@
     <module>verifier</module>
     <module>performance</module>
     <module>dataflow</module>
+    <module>api</module>
+    <module>experiments</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

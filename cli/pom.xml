@@ -14,15 +14,17 @@
   <dependencies>
     <dependency>
       <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-dataflow</artifactId>
+      <artifactId>semiflow-experiments</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-ltsmin</artifactId>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
     </dependency>
     <dependency>
-      <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-pnml-io</artifactId>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.42.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -74,6 +76,7 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>
                     <Main-Class>org.semiflow.cli.Main</Main-Class>
@@ -100,6 +103,27 @@
               <excludeArtifactIds>ortools-java</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/package/assembly.xml</descriptor>
+              </descriptors>
+              <finalName>semiflow-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>

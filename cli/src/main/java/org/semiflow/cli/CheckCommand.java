@@ -6,9 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.semiflow.cli.report.Junit;
+import org.semiflow.cli.report.Page;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.VerdictTable;
-import org.semiflow.cli.text.Words;
 import org.semiflow.io.SafeFiles;
 import org.semiflow.logic.engine.Disagreement;
 import org.semiflow.net.InputException;
@@ -21,13 +22,14 @@ import org.semiflow.verifier.Workflows;
 import org.semiflow.verifier.cross.Conflict;
 import org.semiflow.verifier.cross.CrossValidation;
 import org.semiflow.verifier.evidence.EvidenceFile;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @CommandLine.Command(
     description =
-        "Decide properties. With none: deadlock-free, bounded, quasi-live, live and reversible.")
+        "Decide properties. With none: those of the model's file, or else deadlock-free, bounded, quasi-live, live and reversible.")
 final class CheckCommand implements Command {
   @Mixin NetArgument net = new NetArgument();
   @Mixin PropertyOptions asked = new PropertyOptions();
@@ -51,6 +53,12 @@ final class CheckCommand implements Command {
       names = "--cross-validate",
       description = "Have each engine answer alone too, and compare them.")
   boolean crossValidate;
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Write a page with the net, and traces to step through.")
+  String report = "";
+
+  @Option(names = "--junit", paramLabel = "FILE.xml", description = "Write the verdicts for a CI server.")
+  String junit = "";
 
   @Mixin EngineOption engine = new EngineOption();
   @Mixin TechniqueOptions techniques = new TechniqueOptions();
@@ -111,6 +119,12 @@ final class CheckCommand implements Command {
     if (!evidence.isEmpty()) {
       SafeFiles.write(Path.of(evidence), out -> EvidenceFile.write(given, results, out));
     }
+    if (!junit.isEmpty()) {
+      SafeFiles.write(Path.of(junit), out -> out.write(Junit.of(model, results)));
+    }
+    if (!report.isEmpty()) {
+      SafeFiles.write(Path.of(report), out -> Page.write(model, results, notes, out));
+    }
     return cross.isPresent() && !cross.get().conflicts().isEmpty()
         ? Status.INTERNAL_ERROR
         : status(results);
@@ -160,18 +174,7 @@ final class CheckCommand implements Command {
 
   /** Where a property file expects an outcome, that outcome is the one that passes. */
   static int status(List<Result> results) {
-    int status = Status.DONE;
-    for (Result result : results) {
-      if (result.verdict() == Verdict.UNKNOWN) {
-        status = Status.UNKNOWN;
-      } else if (result
-          .property()
-          .expected()
-          .map(expected -> !expected.equals(result.outcome()))
-          .orElse(result.verdict() == Verdict.VIOLATED)) {
-        return Status.VIOLATED;
-      }
-    }
-    return status;
+    boolean open = results.stream().anyMatch(result -> result.verdict() == Verdict.UNKNOWN);
+    return results.stream().anyMatch(Result::fails) ? Status.VIOLATED : open ? Status.UNKNOWN : Status.DONE;
   }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.semiflow.cli.picture.Plot;
 import org.semiflow.cli.report.Report;
 import org.semiflow.cli.report.Table;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.dataflow.Sweep;
 import org.semiflow.dataflow.Yaml;
 import org.semiflow.dataflow.compose.ComposeModel;

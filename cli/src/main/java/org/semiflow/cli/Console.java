@@ -1,10 +1,12 @@
 package org.semiflow.cli;
 
+import java.io.InputStream;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The streams of one invocation, and its way to hear Ctrl-C. */
 final class Console {
+  final InputStream in;
   final PrintWriter out;
   final PrintWriter err;
 
@@ -16,7 +18,8 @@ final class Console {
 
   private volatile @Nullable Runnable onInterrupt;
 
-  Console(PrintWriter out, PrintWriter err, boolean interactive, long start) {
+  Console(InputStream in, PrintWriter out, PrintWriter err, boolean interactive, long start) {
+    this.in = in;
     this.out = out;
     this.err = err;
     this.interactive = interactive;

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Model;

@@ -11,6 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Spelling;
@@ -44,12 +46,13 @@ public final class Main {
           "unfold",
           "convert",
           "generate",
-          "dataflow compose",
-          "dataflow delay",
-          "dataflow qos",
-          "dataflow rewrite",
-          "dataflow schedule",
-          "mcc");
+          "draw",
+          "dataflow",
+          "mcc",
+          "bench",
+          "batch",
+          "shell");
+  private static final List<String> DATAFLOW = List.of("compose", "delay", "qos", "rewrite", "schedule");
   private static final long WIND_UP_MILLIS = 5000;
 
   private Main() {}
@@ -77,13 +80,17 @@ public final class Main {
       case "dataflow qos" -> new QosCommand();
       case "dataflow rewrite" -> new RewriteCommand();
       case "dataflow schedule" -> new ScheduleCommand();
+      case "draw" -> new DrawCommand();
+      case "bench" -> new BenchCommand();
+      case "batch" -> new BatchCommand();
+      case "shell" -> new ShellCommand();
       case "mcc" -> new MccCommand();
       default ->
           throw new InputException(
               "unknown command '"
                   + name
                   + "'; "
-                  + Spelling.nearest(name, COMMANDS)
+                  + Spelling.nearest(name, Stream.concat(COMMANDS.stream(), DATAFLOW.stream().map("dataflow "::concat)).toList())
                       .map(near -> "did you mean '" + near + "'?")
                       .orElse("try --help"));
     };
@@ -91,7 +98,7 @@ public final class Main {
 
   public static void main(String[] args) {
     Console console =
-        new Console(
+        new Console(System.in,
             writer(FileDescriptor.out),
             writer(FileDescriptor.err),
             Boolean.getBoolean("semiflow.terminal"),
@@ -150,20 +157,41 @@ public final class Main {
     }
   }
 
+  static String version() {
+    return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+  }
+
+  /** How many of the first words name the command. */
+  private static int words(List<String> args) {
+    return Math.min(args.size(), args.size() > 1 && args.get(0).equals("dataflow") && !args.get(1).startsWith("-") ? 2 : 1);
+  }
+
+  static boolean takesJson(List<String> args) {
+    String name = String.join(" ", args.subList(0, words(args)));
+    return !name.matches("-.*|help|completion|dataflow|mcc") && new CommandLine(command(name)).getCommandSpec().findOption("--json") != null;
+  }
+
+  /** All commands, for help and completion. */
+  private static CommandLine all() {
+    CommandLine dataflow = new CommandLine(CommandLine.Model.CommandSpec.create());
+    dataflow.getCommandSpec().usageMessage().description("Analyse streaming applications and scientific workflows.");
+    DATAFLOW.forEach(name -> dataflow.addSubcommand(name, command("dataflow " + name)));
+    CommandLine all = new CommandLine(new Main());
+    COMMANDS.forEach(name -> all.addSubcommand(name, name.equals("dataflow") ? dataflow : command(name)));
+    return all;
+  }
+
   private static int dispatch(String[] args, Console console) throws IOException {
-    int words = args.length > 1 && args[0].equals("dataflow") && !args[1].startsWith("-") ? 2 : 1;
-    String first = String.join(" ", List.of(args).subList(0, Math.min(words, args.length)));
-    if (first.equals("--version")) {
-      console.out.println("semiflow " + Main.class.getPackage().getImplementationVersion());
+    int words = words(List.of(args));
+    String first = String.join(" ", List.of(args).subList(0, words));
+    if (first.equals("--version") || first.equals("completion")) {
+      console.out.println(first.equals("completion") ? picocli.AutoComplete.bash("semiflow", all()) : "semiflow " + version());
       return Status.DONE;
     }
     if (List.of("", "help", "--help", "-h", "dataflow").contains(first)) {
-      CommandLine all = new CommandLine(new Main());
-      COMMANDS.stream()
-          .filter(name -> !first.equals("dataflow") || name.startsWith(first))
-          .forEach(name -> all.addSubcommand(name, command(name)));
-      boolean asked = args.length > 0 && !args[args.length - 1].equals("dataflow");
-      all.usage(asked ? console.out : console.err);
+      boolean asked = args.length > (first.equals("dataflow") ? 1 : 0);
+      CommandLine all = all();
+      all.getSubcommands().getOrDefault(first, all).usage(asked ? console.out : console.err);
       return asked ? Status.DONE : Status.BAD_INPUT;
     }
     Command command = command(first);

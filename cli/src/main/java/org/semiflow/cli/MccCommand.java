@@ -14,7 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.io.NetFiles;
 import org.semiflow.logic.Logic;
 import org.semiflow.logic.PropertyFile;

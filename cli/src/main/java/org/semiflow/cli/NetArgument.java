@@ -1,10 +1,12 @@
 package org.semiflow.cli;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.semiflow.cli.text.Words;
 import org.semiflow.io.NetFiles;
 import org.semiflow.net.Model;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,12 +24,14 @@ final class NetArgument {
       description = "Which net, of a file that has several.")
   @Nullable String name;
 
+  @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Another value for a constant of the model.")
+  Map<String, Long> constants = new LinkedHashMap<>();
+
   /** Reads the model, and tells the user on standard error what the reader had to say. */
   Model read(Console console) {
     Model model =
         file.equals("-")
-            ? NetFiles.read(System.in, "standard input", name)
-            : NetFiles.read(Path.of(file), name);
+            ? NetFiles.read(console.in, "standard input", name, constants) : NetFiles.read(Path.of(file), name, constants);
     model.notes().forEach(note -> console.err.println("note: " + Words.plain(note)));
     console.err.flush();
     return model;

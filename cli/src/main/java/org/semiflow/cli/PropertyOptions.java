@@ -6,11 +6,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.PropertyFile;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
+import org.semiflow.verifier.Declared;
 import org.semiflow.verifier.Property;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -125,7 +125,7 @@ final class PropertyOptions {
 
   /** The properties, or the default ones. */
   List<Property> properties(Model model, boolean timed) {
-    Property.Fair fairness = fairness();
+    Property.Fair fairness = fair.isEmpty() ? Declared.fairness(model) : Property.Fair.parse(fair);
     Map<String, Iterator<String>> values =
         Map.of(
             "mutex",
@@ -160,6 +160,9 @@ final class PropertyOptions {
       }
     }
     if (properties.isEmpty() && files.isEmpty()) {
+      Declared.claims(model, fairness).forEach(claim -> properties.add(claim.kind() == Property.Kind.DEADLOCK_FREE && !properEnd.isEmpty() ? property(claim.kind(), "", fairness) : claim));
+    }
+    if (properties.isEmpty() && files.isEmpty()) {
       DEFAULTS.stream()
           .filter(kind -> !timed || kind != Property.Kind.REVERSIBLE)
           .forEach(kind -> properties.add(property(kind, "", fairness)));
@@ -171,6 +174,7 @@ final class PropertyOptions {
         "--final applies only to --deadlock-free");
     requireUse(
         properties, !fair.isEmpty(), Property.Kind.LTL, "--fair applies only to LTL formulas");
+    Declared.assertions(model).ifPresent(properties::add);
     return properties;
   }
 
@@ -188,21 +192,5 @@ final class PropertyOptions {
     }
   }
 
-  private Property.Fair fairness() {
-    StringJoiner weak = new StringJoiner(",");
-    StringJoiner strong = new StringJoiner(",");
-    for (String choice : fair) {
-      String[] parts = choice.split(":", 2);
-      boolean isWeak = parts[0].equalsIgnoreCase("weak");
-      if ((!isWeak && !parts[0].equalsIgnoreCase("strong"))
-          || (parts.length > 1 && parts[1].isBlank())) {
-        throw new InputException(
-            "--fair takes weak or strong, perhaps with transitions as in weak:enter_*; not '"
-                + choice
-                + "'");
-      }
-      (isWeak ? weak : strong).add(parts.length > 1 ? parts[1] : "*");
-    }
-    return new Property.Fair(weak.toString(), strong.toString());
-  }
+  
 }

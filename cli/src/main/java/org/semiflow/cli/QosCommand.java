@@ -55,6 +55,17 @@ final class QosCommand extends DataflowCommand {
     net.ifPresent(checked -> pipeline.observedBy(checked.replayer(transition -> replayed[0]++)));
     pipeline.runUntil(model.until(), meters.get());
 
+    Report report = new Report(given.title());
+    boolean kept = describe(report, pipeline);
+    List<Result> results = net.map(checked -> Analysis.verify(Model.of(checked.net()), checked.properties(), analysis.options(console), new ProgressLine(console))).orElse(List.of());
+    if (verify) {
+      report.fact("replayed", replayed[0], " firings on the net of " + chosen.stage().name()).verdicts(results);
+    }
+    return new Outcome(report, () -> series(pipeline), () -> plot(given.title(), pipeline), () -> Model.of(new NodeNet(chosen).net()), kept ? CheckCommand.status(results) : Status.VIOLATED);
+  }
+
+  /** Fills in the report, and tells whether every agreement was kept. */
+  private static boolean describe(Report report, Pipeline pipeline) {
     Table streams =
         Table.of(
             "stream",
@@ -88,9 +99,7 @@ final class QosCommand extends DataflowCommand {
                     streams, stream, gate.node().stage().name(), gate.tally(), gate.peakBuffered());
       }
     }
-    Report report =
-        new Report(given.title())
-            .fact("agreementsKept", kept)
+    report.fact("agreementsKept", kept)
             .fact(
                 "lastDelivery",
                 pipeline.streams().stream()
@@ -111,28 +120,8 @@ final class QosCommand extends DataflowCommand {
                 "refused",
                 "refused",
                 pipeline.refused().entrySet().stream()
-                    .map(entry -> entry.getKey() + ", as " + entry.getValue())
-                    .toList());
-    List<Result> results =
-        net.map(
-                checked ->
-                    Analysis.verify(
-                        Model.of(checked.net()),
-                        checked.properties(),
-                        analysis.options(console),
-                        new ProgressLine(console)))
-            .orElse(List.of());
-    if (verify) {
-      report
-          .fact("replayed", replayed[0], " firings on the net of " + chosen.stage().name())
-          .verdicts(results);
-    }
-    return new Outcome(
-        report,
-        () -> series(pipeline),
-        () -> plot(given.title(), pipeline),
-        () -> Model.of(new NodeNet(chosen).net()),
-        kept ? CheckCommand.status(results) : Status.VIOLATED);
+                    .map(entry -> entry.getKey() + ", as " + entry.getValue()).toList());
+    return kept;
   }
 
   /** Adds a row, and tells whether it keeps the agreement. */

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 import org.semiflow.verifier.Property;

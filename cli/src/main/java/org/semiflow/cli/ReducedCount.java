@@ -3,7 +3,7 @@ package org.semiflow.cli;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;

@@ -78,14 +78,7 @@ final class RewriteCommand extends DataflowCommand {
             "rewrite",
             best.derivation().stream().map(Optimiser.Step::toString).toList())
         .table("plan", operators(plan, limits));
-    Table others = Table.of("rejectedAs", "derivation");
-    Stream.concat(
-            plan.variants().stream().filter(variant -> variant.derivation().isEmpty()),
-            plan.variants().stream().limit(OTHERS + 1))
-        .distinct()
-        .filter(variant -> !variant.equals(best) || !best.isViable())
-        .forEach(variant -> others.add(objection(variant, best), derivation(variant)));
-    report.table("rejected", others).lines("warnings", "warning", plan.warnings());
+    report.table("rejected", rejected(plan)).lines("warnings", "warning", plan.warnings());
     Supplier<TimedNet> net = () -> PlanNet.of(given.title(), best.program(), model.slots());
     int status = best.isViable() ? Status.DONE : plan.complete() ? Status.VIOLATED : Status.UNKNOWN;
     if (verify && best.isViable()) {
@@ -112,6 +105,16 @@ final class RewriteCommand extends DataflowCommand {
         () -> PlanPicture.svg(given.title(), plan, limits),
         () -> net.get().model(),
         status);
+  }
+
+  /** The program as it was written, and the runners-up. */
+  private static Table rejected(Optimiser.Plan plan) {
+    Table others = Table.of("rejectedAs", "derivation");
+    Stream.concat(plan.variants().stream().filter(variant -> variant.derivation().isEmpty()), plan.variants().stream().limit(OTHERS + 1))
+        .distinct()
+        .filter(variant -> !variant.equals(plan.best()) || !variant.isViable())
+        .forEach(variant -> others.add(objection(variant, plan.best()), derivation(variant)));
+    return others;
   }
 
   /** In a list of values, an inner list keeps its brackets. */

@@ -29,6 +29,7 @@ import org.semiflow.net.Numerals;
 import org.semiflow.net.Spelling;
 import org.semiflow.performance.Delay;
 import org.semiflow.performance.Measures;
+import org.semiflow.performance.Unavailable;
 import org.semiflow.performance.simulation.Experiment;
 import org.semiflow.structural.linear.Outcome;
 import picocli.CommandLine;
@@ -114,48 +115,9 @@ final class ScheduleCommand extends DataflowCommand {
         .detail("tasks", dag.size())
         .detail("jobs", simulation.jobs());
     if (optimal) {
-      double seconds =
-          Math.min(
-              SOLVER_SECONDS,
-              analysis
-                  .timeLeft(console)
-                  .map(left -> Math.max(0.01, left.toMillis() / 1e3))
-                  .orElse(SOLVER_SECONDS));
-      Optimum.Found best = simulation.optimum(seconds, analysis.options(console).threads());
-      report
-          .fact(
-              "optimum",
-              new Measures.Range(best.bound(), best.makespan()),
-              best.bound() < best.makespan() ? " s, when the solver's time ran out" : " s, proved")
-          .detail("optimalStarts", DoubleStream.of(best.starts()).boxed().toList());
+      solve(report, simulation, console);
     }
-    model
-        .execution()
-        .ifPresent(
-            real -> {
-              Table fitted = Table.of("overhead", "level", "mean", "fitted");
-              real.fitted()
-                  .forEach(
-                      (overhead, length) ->
-                          length
-                              .byLevel()
-                              .forEach(
-                                  (level, delay) ->
-                                      fitted.add(
-                                          Spelling.word(overhead),
-                                          level,
-                                          delay.mean(),
-                                          delay instanceof Delay.Gamma gamma
-                                              ? "gamma("
-                                                  + Table.text(
-                                                      List.of(gamma.shape(), gamma.scale()))
-                                                  + ")"
-                                              : "constant")));
-              report
-                  .fact("realMakespan", real.makespan(), " s")
-                  .fact("accuracy", makespan.middle() / real.makespan(), ", predicted over real")
-                  .table("fitted", fitted);
-            });
+    model.execution().ifPresent(real -> compare(report, real, makespan.middle()));
     List<String> names =
         model.setup().sites().stream()
             .flatMap(
@@ -174,6 +136,16 @@ final class ScheduleCommand extends DataflowCommand {
         () -> Gantt.svg(title, names, run.get(), dag),
         () -> Model.of(dag.net(title)),
         Status.DONE);
+  }
+
+  private static void compare(Report report, Execution real, double predicted) {
+    Table fitted = Table.of("overhead", "level", "mean", "fitted");
+    real.fitted().forEach((overhead, length) -> length.byLevel().forEach((level, delay) -> fitted.add(Spelling.word(overhead), level, delay.mean(), shown(delay))));
+    report.fact("realMakespan", real.makespan(), " s").fact("accuracy", predicted / real.makespan(), ", predicted over real").table("fitted", fitted);
+  }
+
+  private static String shown(Delay delay) {
+    return delay instanceof Delay.Gamma gamma ? "gamma(" + Table.text(List.of(gamma.shape(), gamma.scale())) + ")" : "constant";
   }
 
   private static Table attempts(Simulation.Outcome run, Dag dag, List<String> machines) {
@@ -196,6 +168,17 @@ final class ScheduleCommand extends DataflowCommand {
               .toArray());
     }
     return table;
+  }
+
+  private void solve(Report report, Simulation simulation, Console console) {
+    double seconds = Math.min(SOLVER_SECONDS, analysis.timeLeft(console).map(left -> Math.max(0.01, (double) left.toMillis() / 1e3)).orElse(SOLVER_SECONDS));
+    try {
+      Optimum.Found best = simulation.optimum(seconds, analysis.options(console).threads());
+      report.fact("optimum", new Measures.Range(best.bound(), best.makespan()), best.bound() < best.makespan() ? " s, when the solver's time ran out" : " s, proved");
+      report.detail("optimalStarts", DoubleStream.of(best.starts()).boxed().toList());
+    } catch (Unavailable none) {
+      report.fact("optimum", "unknown", ": " + none.getMessage());
+    }
   }
 
   private Outcome study(Yaml given, Console console, Supplier<Effort> meters) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.cli.text.MeasureTable;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.logic.Formulas;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;

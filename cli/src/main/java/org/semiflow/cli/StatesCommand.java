@@ -3,22 +3,26 @@ package org.semiflow.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Reasons;
-import org.semiflow.cli.text.Words;
+import org.semiflow.io.SafeFiles;
 import org.semiflow.logic.engine.Counts;
 import org.semiflow.logic.engine.Evidence;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
 import org.semiflow.net.Numerals;
+import org.semiflow.performance.Unavailable;
+import org.semiflow.statespace.StateGraph;
 import org.semiflow.verifier.Options;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
 import org.semiflow.verifier.engines.ExplicitEngine;
 import org.semiflow.verifier.engines.SymmetryEngine;
+import org.semiflow.verifier.text.Reasons;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,6 +46,9 @@ final class StatesCommand implements Command {
           "Store only what stubborn sets need to find every dead marking, and count that.")
   boolean partialOrder;
 
+  @Option(names = "--graph", paramLabel = "FILE", description = "Write the state graph, as .aut or .dot.")
+  String graph = "";
+
   @Mixin Analysis analysis = new Analysis();
 
   @Override
@@ -62,12 +69,19 @@ final class StatesCommand implements Command {
       throw new InputException(
           "--symmetry and --partial-order reduce the search of --engine explicit");
     }
+    InputException.require(graph.isEmpty() || !(symmetry || partialOrder || engine.timed), "--graph writes the whole graph, with no reduction and no time");
+    boolean aldebaran = !graph.isEmpty() && GraphFile.isAldebaran(graph);
     if (partialOrder) {
       return new ReducedCount(console, analysis).run(model, symmetry);
     }
     Options options = symmetry ? given.withTechniques(SymmetryEngine.NAME::equals) : chosen;
     ProgressLine progress = new ProgressLine(console);
     Result result = Analysis.verify(model, count, options, progress).get(0);
+    if (!graph.isEmpty()) {
+      Optional<StateGraph> whole = counts(result).filter(known -> known.states().bitLength() < 30).flatMap(known -> GraphFile.explore(model.net(), Integer.MAX_VALUE, analysis.effort(console)));
+      StateGraph written = whole.orElseThrow(() -> new Unavailable("the graph was not written, as it is not known to have under 2^29 markings"));
+      SafeFiles.write(Path.of(graph), aldebaran ? out -> GraphFile.writeAldebaran(written, out) : out -> GraphFile.writeDot(written, out));
+    }
     if (analysis.json) {
       Json.print(console.out, json -> write(json, result, progress));
     } else {

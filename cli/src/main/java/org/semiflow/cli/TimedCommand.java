@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.function.Consumer;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Model;
 import org.semiflow.performance.TimedNet;

@@ -6,7 +6,7 @@ import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Optional;
 import org.semiflow.cli.text.Json;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.logic.Formulas;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Model;

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,10 +20,14 @@ record Run(int status, String out, String err) {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
   static Run of(Object... arguments) {
+    return fed("", arguments);
+  }
+
+  static Run fed(String input, Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Console console =
-        new Console(new PrintWriter(out), new PrintWriter(err), false, System.nanoTime());
+        new Console(new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),new PrintWriter(out), new PrintWriter(err), false, System.nanoTime());
     int status =
         Main.run(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new), console);
     return new Run(status, out.toString(), err.toString());

@@ -162,6 +162,11 @@ public final class Yaml {
     return kind == Kind.TEXT ? read(path()) : this;
   }
 
+  /** The directory of its file. */
+  public Path directory() {
+    return file.toAbsolutePath().resolveSibling(".").normalize();
+  }
+
   /** The file that this text names, beside the model. */
   public Path path() {
     try {

@@ -4,6 +4,7 @@ import org.semiflow.net.Condition;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Spelling;
 
 /**
  * The text syntax: reads formulas, conditions and sums against a net, and writes them back.
@@ -11,7 +12,7 @@ import org.semiflow.net.SparseVector;
  * <p>A fault is an {@link InputException} that gives the column and points at it.
  */
 public final class Formulas {
-  private static final int CONTEXT = 60;
+  
 
   private Formulas() {}
 
@@ -47,17 +48,6 @@ public final class Formulas {
   }
 
   private static Syntax.Faults faults(String text) {
-    return (position, cause) -> new InputException(pointAt(text, position, cause));
-  }
-
-  /** The column and the cause, then the line with a caret beneath. */
-  static String pointAt(String text, int position, String cause) {
-    int line = text.lastIndexOf('\n', position - 1) + 1;
-    int lineEnd = text.indexOf('\n', position);
-    int from = Math.max(line, position - CONTEXT);
-    int to = Math.min(lineEnd < 0 ? text.length() : lineEnd, position + CONTEXT);
-    String excerpt = text.substring(from, to).replaceAll("\\p{Cntrl}", " ").stripTrailing();
-    String caret = " ".repeat(position - from) + "^";
-    return "column " + (position - line + 1) + ": " + cause + "\n  " + excerpt + "\n  " + caret;
+    return (position, cause) -> new InputException(Spelling.pointAt(text, position, cause));
   }
 }

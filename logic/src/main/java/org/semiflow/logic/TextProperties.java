@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.semiflow.logic.PropertyFile.Kind;
 import org.semiflow.logic.PropertyFile.Source;
 import org.semiflow.net.InputException;
+import org.semiflow.net.Spelling;
 
 /** Reads properties of the form {@code ctl NAME expect holds: FORMULA}, which may span lines. */
 final class TextProperties implements Syntax.Faults {
@@ -74,6 +75,6 @@ final class TextProperties implements Syntax.Faults {
   @Override
   public InputException at(int position, String cause) {
     int line = 1 + (int) text.chars().limit(position).filter(c -> c == '\n').count();
-    return new InputException(file, line, Formulas.pointAt(text, position, cause));
+    return new InputException(file, line, Spelling.pointAt(text, position, cause));
   }
 }

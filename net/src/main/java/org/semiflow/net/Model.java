@@ -14,9 +14,11 @@ import org.semiflow.net.coloured.Unfolding;
 public final class Model {
   private final @Nullable ColouredNet coloured;
   private final Annotations annotations;
+  private final Specification specification;
   private volatile @Nullable Net net;
 
-  private Model(@Nullable Net net, @Nullable ColouredNet coloured, Annotations annotations) {
+  private Model(@Nullable Net net, @Nullable ColouredNet coloured, Annotations annotations, Specification specification) {
+    this.specification = specification;
     this.net = net;
     this.coloured = coloured;
     this.annotations = annotations;
@@ -27,11 +29,15 @@ public final class Model {
   }
 
   public static Model of(Net net, Annotations annotations) {
-    return new Model(net, null, annotations);
+    return of(net, annotations, Specification.NONE);
+  }
+
+  public static Model of(Net net, Annotations annotations, Specification specification) {
+    return new Model(net, null, annotations, specification);
   }
 
   public static Model of(ColouredNet net, Annotations annotations) {
-    return new Model(null, net, annotations);
+    return new Model(null, net, annotations, Specification.NONE);
   }
 
   /** The name of the net, known without unfolding it. */
@@ -64,6 +70,10 @@ public final class Model {
     Net first = net == null ? unfolded : net;
     net = first;
     return first;
+  }
+
+  public Specification specification() {
+    return specification;
   }
 
   public Annotations annotations() {

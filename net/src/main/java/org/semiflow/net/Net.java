@@ -28,6 +28,7 @@ public final class Net {
   private final String name;
   private final Nodes places;
   private final Nodes transitions;
+  private final Legend legend;
   private final long[] initial;
   private final long[] capacities;
   private final int[] priorities;
@@ -47,6 +48,7 @@ public final class Net {
 
   Net(NetBuilder built) {
     name = built.name();
+    legend = built.legend();
     places = built.places();
     transitions = built.transitions();
     initial = built.initialMarking();
@@ -72,6 +74,7 @@ public final class Net {
 
   private Net(Net net, long[] marking) {
     name = net.name;
+    legend = net.legend;
     places = net.places;
     transitions = net.transitions;
     initial = marking.clone();
@@ -138,6 +141,10 @@ public final class Net {
 
   public String name() {
     return name;
+  }
+
+  public Legend legend() {
+    return legend;
   }
 
   public Nodes places() {

@@ -20,6 +20,7 @@ public final class NetBuilder {
   private final NodeList places = new NodeList("place");
   private final NodeList transitions = new NodeList("transition");
   private final List<int[]> units = new ArrayList<>();
+  private Legend legend = Legend.NONE;
   private long[] tokens = new long[16];
   private long[] capacities = new long[16];
   private int[] priorities = new int[16];
@@ -144,6 +145,15 @@ public final class NetBuilder {
   public NetBuilder unit(int... members) {
     units.add(members.clone());
     return this;
+  }
+
+  public NetBuilder legend(Legend meaning) {
+    legend = meaning;
+    return this;
+  }
+
+  Legend legend() {
+    return legend;
   }
 
   public Net build() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,20 @@ public final class Nodes {
   /** The coloured nodes of an unfolded net; in any other net, a group for each node. */
   public List<Group> groups() {
     return isUnfolded() ? folded : singles();
+  }
+
+  /**
+   * By node, the first of those that are one action with it. Copies that all bear their group's name
+   * are cases of one action, such as a statement for each value of a variable.
+   */
+  public int[] actions() {
+    int[] actions = IntStream.range(0, ids.length).toArray();
+    for (Group group : folded) {
+      if (IntStream.of(group.members).allMatch(member -> names[member].equals(group.name))) {
+        IntStream.of(group.members).forEach(member -> actions[member] = group.members[0]);
+      }
+    }
+    return actions;
   }
 
   /** The node with exactly this id, or -1. */

@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 
 /** Matches what users type against what exists. */
 public final class Spelling {
+  private static final int CONTEXT = 60;
+
   private Spelling() {}
 
   /** Whether the text matches a glob, where {@code *} is any run and {@code ?} any character. */
@@ -62,6 +64,17 @@ public final class Spelling {
                     ? ""
                     : "; there are " + String.join(", ", known));
     return new InputException("no " + kind + " is named '" + name + "'" + hint);
+  }
+
+  /** The column of a position and a cause, then the line with a caret beneath. */
+  public static String pointAt(String text, int position, String cause) {
+    int line = text.lastIndexOf('\n', position - 1) + 1;
+    int lineEnd = text.indexOf('\n', position);
+    int from = Math.max(line, position - CONTEXT);
+    int to = Math.min(lineEnd < 0 ? text.length() : lineEnd, position + CONTEXT);
+    String excerpt = text.substring(from, to).replaceAll("\\p{Cntrl}", " ").stripTrailing();
+    String caret = " ".repeat(position - from) + "^";
+    return "column " + (position - line + 1) + ": " + cause + "\n  " + excerpt + "\n  " + caret;
   }
 
   /** What a name stands for, or else that fault. */

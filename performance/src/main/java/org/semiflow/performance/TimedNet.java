@@ -69,7 +69,7 @@ public final class TimedNet {
             t,
             new Timing.Exponential(Double.toString(rated.rate()), services[t].servers % INFINITE));
       } else {
-        String[] call = delay(t).toString().split("[()]");
+        String[] call = delay(t).toString().split("[()]", -1);
         timings.put(t, new Timing.Distribution(call[0], call[1], weight));
       }
     }

@@ -13,7 +13,7 @@ import org.semiflow.net.SparseVector;
 import org.semiflow.net.Timing;
 
 /** Draws a net in Graphviz's DOT. Positions are those that {@code neato -n} follows. */
-final class DotWriter {
+public final class DotWriter {
   private DotWriter() {}
 
   static void write(Net net, Annotations annotations, Writer out) throws IOException {
@@ -85,7 +85,7 @@ final class DotWriter {
   }
 
   /** Graphviz gives a meaning to backslashes and to entities in a label. */
-  private static String quote(String text) {
+  public static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

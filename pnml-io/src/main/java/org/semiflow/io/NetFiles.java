@@ -8,10 +8,12 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
+import org.semiflow.io.language.Language;
 import org.semiflow.net.InputException;
 import org.semiflow.net.InputFiles;
 import org.semiflow.net.Model;
@@ -23,7 +25,7 @@ import org.semiflow.net.Model;
 public final class NetFiles {
   private static final int MAX_TEXT_BYTES = 1 << 29;
   private static final int SNIFFED_BYTES = 256;
-  private static final String KNOWN = "PNML, TINA .net, LoLA and GreatSPN .PNPRO are read";
+  private static final String KNOWN = "PNML, Semiflow .sem, TINA .net, LoLA and GreatSPN .PNPRO are read";
 
   private NetFiles() {}
 
@@ -34,11 +36,20 @@ public final class NetFiles {
 
   /** Reads the net with the given id or name; null asks for the only net. */
   public static Model read(Path file, @Nullable String net) {
-    return InputFiles.read(file, in -> read(in, file.toString(), net));
+    return read(file, net, Map.of());
+  }
+
+  /** The same, with other values for the constants of a model in Semiflow's language. */
+  public static Model read(Path file, @Nullable String net, Map<String, Long> constants) {
+    return InputFiles.read(file, in -> read(in, file.toString(), net, constants));
   }
 
   /** Reads from a stream, and leaves it open. {@code source} is what messages call it. */
   public static Model read(InputStream stream, String source, @Nullable String net) {
+    return read(stream, source, net, Map.of());
+  }
+
+  public static Model read(InputStream stream, String source, @Nullable String net, Map<String, Long> constants) {
     try {
       InputStream in = new BufferedInputStream(stream);
       byte[] start = peek(in);
@@ -46,7 +57,13 @@ public final class NetFiles {
         in = new BufferedInputStream(new GZIPInputStream(in, 1 << 16));
       }
       int line = skipBlankLines(in);
-      return isXml(peek(in)) ? xml(in, line, net) : text(in, line, stem(source), net);
+      String text = isXml(peek(in)) ? null : text(in);
+      if (text != null && (source.endsWith(".sem") || Language.recognises(text))) {
+        return Language.compile(source, stem(source), "\n".repeat(line - 1) + text, constants);
+      } else if (!constants.isEmpty()) {
+        throw new Fault(0, "only a model in Semiflow's language has constants to set");
+      }
+      return text == null ? xml(in, line, net) : parse(text, line, stem(source), net);
     } catch (Fault fault) {
       throw new InputException(source, fault.line, String.valueOf(fault.getMessage()));
     } catch (EOFException e) {
@@ -107,18 +124,19 @@ public final class NetFiles {
     }
   }
 
-  private static Model text(InputStream in, int firstLine, String name, @Nullable String net)
-      throws IOException {
+  private static String text(InputStream in) throws IOException {
     byte[] bytes = in.readNBytes(MAX_TEXT_BYTES);
     if (in.read() >= 0) {
       throw new Fault(0, "a text format is read up to " + (MAX_TEXT_BYTES >> 20) + " MiB");
     }
-    String text;
     try {
-      text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {
       throw new Fault(0, "the file is neither XML nor text in UTF-8");
     }
+    }
+
+  private static Model parse(String text, int firstLine, String name, @Nullable String net) {
     TinaReader tina = new TinaReader(new Scanner(text, firstLine), name);
     if (tina.recognises()) {
       return tina.read(net);

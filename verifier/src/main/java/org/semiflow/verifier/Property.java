@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.semiflow.logic.Formulas;
@@ -57,6 +58,21 @@ public final class Property {
   /** The fair transitions, each as a list of names and globs; empty for none. */
   public record Fair(String weak, String strong) {
     public static final Fair NONE = new Fair("", "");
+
+    /** From choices such as {@code weak} and {@code strong:enter_*}. */
+    public static Fair parse(List<String> choices) {
+      StringJoiner weak = new StringJoiner(",");
+      StringJoiner strong = new StringJoiner(",");
+      for (String choice : choices) {
+        String[] parts = choice.split("\\s*:\\s*|\\s+", 2);
+        boolean isWeak = parts[0].equalsIgnoreCase("weak");
+        if ((!isWeak && !parts[0].equalsIgnoreCase("strong")) || (parts.length > 1 && parts[1].isBlank())) {
+          throw new InputException("fairness is weak or strong, perhaps with transitions as in weak:enter_*; not '" + choice + "'");
+        }
+        (isWeak ? weak : strong).add(parts.length > 1 ? parts[1] : "*");
+      }
+      return new Fair(weak.toString(), strong.toString());
+    }
 
     Fairness in(Net net) {
       return Fairness.NONE
@@ -137,6 +153,10 @@ public final class Property {
               any -> ask(kind, entry.apply(any), fair, any)));
     }
     return properties;
+  }
+
+  Property expecting(Optional<String> outcome) {
+    return new Property(kind, name, fair, outcome, argument, question);
   }
 
   /** The same property under another name. */

@@ -3,6 +3,7 @@ package org.semiflow.verifier;
 import java.util.List;
 import java.util.Optional;
 import org.semiflow.logic.engine.Answer;
+import org.semiflow.logic.engine.Evidence;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
@@ -25,6 +26,16 @@ public record Result(
 
   public Verdict verdict() {
     return decision.map(found -> property.verdict(found.answer())).orElse(Verdict.UNKNOWN);
+  }
+
+  /** The run that shows the answer, in the net of the decision, if there is one. */
+  public Optional<Trace> trace() {
+    return decision.flatMap(made -> new Evidence.Finding(made.question, made.answer).trace());
+  }
+
+  /** Whether it is known, and is not what its file expects or, with no expectation, is violated. */
+  public boolean fails() {
+    return decision.isPresent() && property.expected().map(expected -> !expected.equals(outcome())).orElse(verdict() == Verdict.VIOLATED);
   }
 
   /** The verdict in a word, or the value of a maximum, as a property file would expect it. */

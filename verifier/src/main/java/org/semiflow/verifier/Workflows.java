@@ -58,6 +58,10 @@ public final class Workflows {
     List<SparseVector> finals = model.annotations().finalMarkings();
     boolean concerned =
         property.kind() == Property.Kind.DEADLOCK_FREE || property.kind() == Property.Kind.SOUND;
+    String ended = model.specification().ended();
+    if (property.kind() == Property.Kind.DEADLOCK_FREE && !ended.isEmpty() && property.argument(model.net()).isEmpty()) {
+      return Property.of(property.kind(), ended).expecting(property.expected());
+    }
     if (!concerned || finals.isEmpty() || !property.argument(model.net()).isEmpty()) {
       return property;
     }

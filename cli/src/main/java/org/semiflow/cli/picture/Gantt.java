@@ -2,10 +2,10 @@ package org.semiflow.cli.picture;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.semiflow.cli.text.Words;
 import org.semiflow.dataflow.schedule.Attempt;
 import org.semiflow.dataflow.schedule.Dag;
 import org.semiflow.dataflow.schedule.Simulation;
+import org.semiflow.verifier.text.Words;
 
 /**
  * A row for each machine, and a bar for each attempt, coloured by level. A failed one is hollow.
@@ -43,49 +43,23 @@ public final class Gantt {
       svg.label(left - 7, TOP + row * (m + 0.5) + 4, "end", machines.get(m));
     }
     for (Attempt attempt : run.log().subList(0, Math.min(MOST_BARS, run.log().size()))) {
-      double[] times = attempt.times();
-      double y = TOP + row * attempt.machine();
-      double start = time.at(times[3]);
-      double width = time.at(times[4]) - start;
-      String colour = Plot.COLOURS.get((attempt.level() - 1) % (Plot.COLOURS.size() - 1));
-      if (times[3] > times[2]) {
-        svg.element(
-            "rect",
-            "",
-            "x",
-            time.at(times[2]),
-            "y",
-            y + row * 0.35,
-            "width",
-            start - time.at(times[2]),
-            "height",
-            row * 0.3,
-            "fill",
-            "#aaa");
-      }
-      svg.open(
-              "rect",
-              "x",
-              start,
-              "y",
-              y + row * 0.1,
-              "width",
-              Math.max(0.3, width),
-              "height",
-              row * 0.8,
-              "fill",
-              attempt.failed() > 0 ? "white" : colour,
-              "stroke",
-              attempt.failed() > 0 ? colour : "white",
-              "stroke-width",
-              attempt.failed() > 0 ? 1.2 : width > 3 ? 0.5 : 0)
-          .element(
-              "title",
-              Words.list(IntStream.of(attempt.tasks()).mapToObj(dag::id).toList())
-                  + ", level "
-                  + attempt.level())
-          .close();
+      bar(svg, attempt, time, row, dag);
     }
     return svg.finish();
+  }
+
+  private static void bar(Markup svg, Attempt attempt, Axis time, double row, Dag dag) {
+    double[] times = attempt.times();
+    double y = TOP + row * attempt.machine();
+    double start = time.at(times[3]);
+    double width = time.at(times[4]) - start;
+    String colour = Plot.COLOURS.get((attempt.level() - 1) % (Plot.COLOURS.size() - 1));
+    boolean failed = attempt.failed() > 0;
+    if (times[3] > times[2]) {
+      svg.element("rect", "", "x", time.at(times[2]), "y", y + row * 0.35, "width", start - time.at(times[2]), "height", row * 0.3, "fill", "#aaa");
+    }
+    svg.open("rect", "x", start, "y", y + row * 0.1, "width", Math.max(0.3, width), "height", row * 0.8, "fill", failed ? "white" : colour, "stroke", failed ? colour : "white", "stroke-width", failed ? 1.2 : width > 3 ? 0.5 : 0)
+        .element("title", Words.list(IntStream.of(attempt.tasks()).mapToObj(dag::id).toList()) + ", level " + attempt.level())
+        .close();
   }
 }

@@ -17,7 +17,7 @@ public final class PlanPicture {
   private static final double GAP = 78;
   private static final double MARGIN = 24;
 
-  private final Map<Program, double[]> boxes = new IdentityHashMap<>();
+  private final IdentityHashMap<Program, double[]> boxes = new IdentityHashMap<>();
   private int rows;
 
   private PlanPicture() {}

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.semiflow.cli.text.Json;
 import org.semiflow.cli.text.MeasureTable;
 import org.semiflow.cli.text.VerdictTable;
-import org.semiflow.cli.text.Words;
+import org.semiflow.verifier.text.Words;
 import org.semiflow.performance.Measures;
 import org.semiflow.verifier.Result;
 

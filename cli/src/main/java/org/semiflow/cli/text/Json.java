@@ -12,6 +12,7 @@ import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
+import org.semiflow.verifier.text.Reasons;
 
 /** Writes the one JSON object of an invocation. */
 public final class Json {
@@ -67,7 +68,7 @@ public final class Json {
       json.writeRawValue(
           decision.answer().yes() ? Long.toString(decision.answer().value()) : "\"inf\"");
     }
-    Optional<Trace> trace = new Evidence.Finding(decision.question(), decision.answer()).trace();
+    Optional<Trace> trace = result.trace();
     if (trace.isPresent()) {
       json.writeFieldName("trace");
       trace(json, decision.net(), trace.get());

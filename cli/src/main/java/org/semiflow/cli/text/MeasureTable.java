@@ -15,6 +15,7 @@ import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.Numerals;
 import org.semiflow.performance.Measures;
+import org.semiflow.verifier.text.Words;
 
 /** The measures of a timed net, as text and JSON. */
 public final class MeasureTable {

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
+import org.semiflow.verifier.text.Reasons;
+import org.semiflow.verifier.text.Words;
 
 /** Verdicts as a table, with traces under the rows they belong to. */
 public final class VerdictTable {

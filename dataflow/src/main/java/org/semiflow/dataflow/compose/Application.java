@@ -37,7 +37,7 @@ public final class Application {
   record Channel(Transmission chain, List<String> carried) {}
 
   final String name;
-  final Map<String, Process> processes = new LinkedHashMap<>();
+  final Map<String, Computation> processes = new LinkedHashMap<>();
   final Map<String, Transmission> transmissions = new LinkedHashMap<>();
   final Map<String, Channel> channels = new LinkedHashMap<>();
   final Map<String, Integer> resources = new LinkedHashMap<>();
@@ -58,7 +58,7 @@ public final class Application {
     Stream.of(ends).forEach(end -> ports.put(module + "." + end, module + "." + end));
   }
 
-  public Application process(Process process) {
+  public Application process(Computation process) {
     process
         .operations()
         .forEach(
@@ -166,7 +166,7 @@ public final class Application {
   public long processors() {
     return resources.containsKey(PROCESSORS)
         ? resources.get(PROCESSORS)
-        : processes.values().stream().mapToLong(Process::threads).sum();
+        : processes.values().stream().mapToLong(Computation::threads).sum();
   }
 
   public Composition compose() {

@@ -149,14 +149,14 @@ public record ComposeModel(
                 .application(buffers));
   }
 
-  private static Process process(Yaml process) {
+  private static Computation process(Yaml process) {
     boolean several = process.get("operations").isGiven();
     if (several) {
       process.allow("threads", "resources", "from", "to", "operations");
     } else {
       process.allow("threads", "resources", "from", "to", "operations", "delay", "uses");
     }
-    List<Process.Operation> operations =
+    List<Computation.Operation> operations =
         several
             ? process.get("operations").entries().stream()
                 .map(
@@ -165,11 +165,11 @@ public record ComposeModel(
                             each.key(), each.longForm("delay").allow("delay", "uses", "next")))
                 .toList()
             : List.of(operation("Comp", process));
-    return new Process(process.key(), process.get("threads").whole(1, 1), operations);
+    return new Computation(process.key(), process.get("threads").whole(1, 1), operations);
   }
 
-  private static Process.Operation operation(String name, Yaml operation) {
-    return new Process.Operation(
+  private static Computation.Operation operation(String name, Yaml operation) {
+    return new Computation.Operation(
         name,
         operation.get("delay").delay(),
         weighted(operation.get("uses"), 1, copies -> copies.whole(1), Integer::sum),

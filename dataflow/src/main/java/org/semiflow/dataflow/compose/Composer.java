@@ -104,16 +104,16 @@ final class Composer {
     net.arc(ArcKind.INPUT, place, from, 1).arc(ArcKind.OUTPUT, place, to, 1);
   }
 
-  private void process(Process process) {
+  private void process(Computation process) {
     String name = process.name();
     int input = port(name, "input");
     int output = port(name, "output");
     limit("Idle_" + name, process.threads(), input, output);
-    Map<String, Process.Operation> byName = new HashMap<>();
+    Map<String, Computation.Operation> byName = new HashMap<>();
     Map<String, Integer> places = new HashMap<>();
     int exits = 0;
     for (int i = 0; i < process.operations().size(); i++) {
-      Process.Operation operation = process.operations().get(i);
+      Computation.Operation operation = process.operations().get(i);
       int place = holder(name, operation.name() + "_" + name, operation.delay());
       operations.add(place);
       byName.put(operation.name(), operation);
@@ -121,18 +121,18 @@ final class Composer {
       if (process.operations().size() > 1) {
         parts.put(name + "." + operation.name(), IntArrayList.newListWith(place));
       }
-      exits += process.after(i).containsKey(Process.OUTPUT) ? process.after(i).size() : 0;
+      exits += process.after(i).containsKey(Computation.OUTPUT) ? process.after(i).size() : 0;
     }
     InputException.require(exits > 0, "no operation of " + name + " leads to its output");
     if (exits > 1) {
       // Paths meet before the output, so that no choice depends on who is ready downstream.
-      places.put(Process.OUTPUT, holder(name, "Done_" + name, Delay.immediate()));
-      leave(Spelling.find("operation", Process.OUTPUT, places), output);
+      places.put(Computation.OUTPUT, holder(name, "Done_" + name, Delay.immediate()));
+      leave(Spelling.find("operation", Computation.OUTPUT, places), output);
     }
     enter(input, Spelling.find("operation", process.operations().get(0).name(), places));
     use(input, process.operations().get(0), 0);
     for (int i = 0; i < process.operations().size(); i++) {
-      Process.Operation from = process.operations().get(i);
+      Computation.Operation from = process.operations().get(i);
       process
           .after(i)
           .forEach(
@@ -155,7 +155,7 @@ final class Composer {
   }
 
   /** Takes an operation's resources, with side 0, or returns them, with side 1. */
-  private void use(int transition, Process.Operation operation, int side) {
+  private void use(int transition, Computation.Operation operation, int side) {
     Map<String, Integer> needed = new TreeMap<>(operation.uses());
     if (resources.containsKey(Application.PROCESSORS)) {
       needed.putIfAbsent(Application.PROCESSORS, 1);

@@ -56,7 +56,7 @@ public record Wavefront(int size, Repair repair, Delay border, Delay compute, De
   private void cell(Application array, int i, int j, int slots) {
     String cell = i + "_" + j;
     boolean row = repair == Repair.ROW || repair == Repair.BOTH;
-    array.process(Process.of(cell, compute)).join(sync(i, j), cell + ".input");
+    array.process(Computation.of(cell, compute)).join(sync(i, j), cell + ".input");
     array.join(row || j == size ? "End_" + cell : sync(i, j + 1), cell + ".output");
     if (row && j < size) {
       link(array, "H_" + cell, slots, inner, "End_" + cell, sync(i, j + 1));

@@ -50,7 +50,7 @@ final class Calculus {
 
   private final Network network;
   private final Effort effort;
-  private final Map<Object, Client> clients = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Client> clients = new IdentityHashMap<>();
   private final Map<Network.Server, List<Client>> served = new LinkedHashMap<>();
   private final List<Network.Instance> order = new ArrayList<>();
 

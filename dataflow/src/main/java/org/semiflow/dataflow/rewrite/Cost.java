@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** How an operator's load follows from that of its inputs. Rewrites combine these. */
 sealed interface Cost {
-  Cost FREE = new Service(0, 1, Optional.empty());
+  
 
   /** The load for an input, whose own utilisation plays no part. */
   Load of(Load input);
@@ -25,6 +25,8 @@ sealed interface Cost {
 
   /** A mean service time, the share of messages that go on, and their shape if it changes. */
   record Service(double time, double selectivity, Optional<Shape> shape) implements Cost {
+    static final Cost FREE = new Service(0, 1, Optional.empty());
+
     @Override
     public Load of(Load input) {
       return new Load(input.rate() * time, input.rate() * selectivity, shape.orElse(input.shape()));

@@ -126,7 +126,7 @@ final class Rewrites {
       return new Program(
           "kept",
           new Mapping(SECOND),
-          Cost.FREE,
+          Cost.Service.FREE,
           List.of(new Program(name, batch, cost, List.of(lists))));
     } else if (operator instanceof Scan scan) {
       Term update =
@@ -138,7 +138,7 @@ final class Rewrites {
           name,
           new Scan(update, List.of(scan.initial())),
           cost,
-          List.of(new Program("non-empty", new Filter(NON_EMPTY), Cost.FREE, List.of(lists))));
+          List.of(new Program("non-empty", new Filter(NON_EMPTY), Cost.Service.FREE, List.of(lists))));
     }
     Term within =
         operator instanceof Mapping map

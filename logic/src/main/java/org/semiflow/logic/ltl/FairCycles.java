@@ -24,6 +24,10 @@ final class FairCycles {
   private final BitSet weak;
   private final BitSet strong;
   private final boolean fair;
+
+  /** By transition, the one that stands for its action. */
+  private final int[] actions;
+
   private final Effort effort;
   private final Components components;
   private final ShortestPaths paths;
@@ -57,7 +61,7 @@ final class FairCycles {
 
     void take(int edge) {
       debts &= product.debts(edge);
-      int transition = product.transition(edge);
+      int transition = action(edge);
       if (transition != Product.STUTTER) {
         neglected.clear(transition);
         starved.clear(transition);
@@ -70,7 +74,7 @@ final class FairCycles {
     }
 
     boolean gainsBy(int edge) {
-      int transition = product.transition(edge);
+      int transition = action(edge);
       if ((debts & ~product.debts(edge)) != 0
           || (transition != Product.STUTTER
               && (neglected.get(transition) || starved.get(transition)))) {
@@ -88,11 +92,17 @@ final class FairCycles {
   FairCycles(Product product, Fairness fairness, Effort effort) {
     this.product = product;
     this.effort = effort;
-    weak = fairness.weak();
-    strong = fairness.strong();
     fair = !fairness.isNone();
+    actions = fair ? product.graph.net().transitions().actions() : new int[0];
+    weak = fairness.weak(actions);
+    strong = fairness.strong(actions);
     components = new Components(product, effort);
     paths = new ShortestPaths(product, effort);
+  }
+
+  private int action(int edge) {
+    int transition = product.transition(edge);
+    return fair && transition != Product.STUTTER ? actions[transition] : transition;
   }
 
   /** Whether the vertices have a wanted cycle among them. */
@@ -179,7 +189,7 @@ final class FairCycles {
     int state = product.state(vertex);
     scratch.clear();
     for (int edge = graph.firstEdge(state); edge < graph.endEdge(state); edge++) {
-      scratch.set(graph.transition(edge));
+      scratch.set(actions[graph.transition(edge)]);
     }
     effort.spend(2L + graph.endEdge(state) - graph.firstEdge(state) + scratch.size() / 256);
     return scratch;

@@ -8,7 +8,7 @@ import org.semiflow.net.Net;
 /**
  * Which runs count. A weakly fair transition does not stay enabled for ever without firing; a
  * strongly fair one is not enabled infinitely often without firing infinitely often. A run that
- * ends in a dead marking is always fair.
+ * ends in a dead marking is always fair. The cases of one {@linkplain org.semiflow.net.Nodes#actions action} count as one transition.
  */
 public final class Fairness {
   public static final Fairness NONE = new Fairness(new BitSet(), new BitSet());
@@ -58,9 +58,18 @@ public final class Fairness {
     return plus(weak);
   }
 
+  /** The same, with each replaced by the transition that stands for its action. */
+  public BitSet weak(int[] actions) {
+    return plus(new BitSet(), weak.stream().map(transition -> actions[transition]).toArray());
+  }
+
   /** A fresh copy of the strongly fair transitions. */
   public BitSet strong() {
     return plus(strong);
+  }
+
+  public BitSet strong(int[] actions) {
+    return plus(new BitSet(), strong.stream().map(transition -> actions[transition]).toArray());
   }
 
   @Override

@@ -62,19 +62,20 @@ public final class LassoChecker {
     if (fairness.isNone() || trace.loop().length == 0) {
       return Standing.CHECKED;
     }
-    BitSet always = fairness.weak();
+    int[] actions = net.transitions().actions();
+    BitSet always = fairness.weak(actions);
     BitSet sometimes = new BitSet();
     long[] marking = trace.replay(net).orElseThrow();
     for (int transition : trace.loop()) {
       BitSet enabled = new BitSet();
-      Arrays.stream(net.enabled(marking)).forEach(enabled::set);
+      Arrays.stream(net.enabled(marking)).forEach(t -> enabled.set(actions[t]));
       always.and(enabled);
       sometimes.or(enabled);
       net.fire(marking, transition);
     }
-    sometimes.and(fairness.strong());
+    sometimes.and(fairness.strong(actions));
     sometimes.or(always);
-    Arrays.stream(trace.loop()).forEach(sometimes::clear);
+    Arrays.stream(trace.loop()).forEach(t -> sometimes.clear(actions[t]));
     if (sometimes.isEmpty()) {
       return Standing.CHECKED;
     }

@@ -1,4 +1,4 @@
-package org.semiflow.cli.text;
+package org.semiflow.verifier.text;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -6,7 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.semiflow.net.ArcKind;
+import org.semiflow.net.Legend;
 import org.semiflow.net.Net;
 import org.semiflow.net.Numerals;
 import org.semiflow.net.SparseVector;
@@ -23,15 +25,21 @@ public final class TraceText {
     this.net = net;
   }
 
+  /** What to call a transition: for a step of a process, its statement. */
+  public String name(int transition) {
+    String step = net.legend().steps().get(transition);
+    return step == null ? net.transitions().label(transition) : step.replaceFirst("\t.*", "");
+  }
+
   /** A numbered line for each step, with the tokens it moves. Repeats share a line. */
   public List<String> steps(Trace trace) {
     int[] steps = trace.steps();
     int nameWidth =
         Math.min(
-            40,
+            net.legend().steps().isEmpty() ? 40 : 56,
             Arrays.stream(steps)
                 .distinct()
-                .map(t -> net.transitions().label(t).length())
+                .map(t -> name(t).length())
                 .max()
                 .orElse(0));
     int numberWidth = Integer.toString(steps.length).length();
@@ -49,7 +57,7 @@ public final class TraceText {
         lines.add("then again and again:");
       }
       if (line < MOST_LINES / 2 || line >= starts.size() - 1 - MOST_LINES / 2) {
-        String name = net.transitions().label(steps[i]);
+        String name = name(steps[i]);
         int repeats = starts.get(line + 1) - i;
         lines.add(
             " ".repeat(numberWidth - Integer.toString(i + 1).length())
@@ -67,15 +75,21 @@ public final class TraceText {
     return lines;
   }
 
-  private String changes(int transition) {
+  /** The tokens that a transition moves; for a step of a process, its outcome and new values. */
+  public String changes(int transition) {
     List<String> changes = new ArrayList<>();
     SparseVector effect = net.effect(transition);
+    String step = net.legend().steps().getOrDefault(transition, "");
+    if (step.contains("\t")) {
+      changes.add(step.substring(step.indexOf('\t') + 1));
+    }
+    Arrays.stream(effect.support()).filter(net.legend()::isVariable).forEach(place -> changes.add(value(place, net.outputs(transition).get(place))));
     for (int place : net.resets(transition).support()) {
       changes.add("empties " + net.places().label(place));
     }
     for (int sign : new int[] {-1, 1}) {
       for (int i = 0; i < effect.size(); i++) {
-        if (Long.signum(effect.value(i)) == sign) {
+        if (Long.signum(effect.value(i)) == sign && net.legend().role(effect.index(i)) == Legend.Role.PLAIN) {
           changes.add((sign < 0 ? "-" : "+") + tokens(effect.index(i), sign * effect.value(i)));
         }
       }
@@ -89,18 +103,34 @@ public final class TraceText {
     return (count == 1 ? "" : count + "*") + net.places().label(place);
   }
 
-  /** The marked places among those that the filter accepts. */
+  private String value(int variable, long value) {
+    return net.places().label(variable) + "=" + (net.legend().role(variable) == Legend.Role.FLAG ? Boolean.toString(value > 0) : Long.toString(value));
+  }
+
+  /** The marked places, and then the variables, among those that the filter accepts. */
+  public List<String> marked(long[] marking, IntPredicate shown) {
+    Legend legend = net.legend();
+    return Stream.concat(
+            IntStream.range(0, marking.length).filter(p -> marking[p] > 0 && shown.test(p) && !legend.isVariable(p) && legend.role(p) != Legend.Role.COMPLEMENT).mapToObj(p -> tokens(p, marking[p])),
+            IntStream.range(0, marking.length).filter(p -> legend.isVariable(p) && shown.test(p)).mapToObj(p -> value(p, marking[p])))
+        .toList();
+  }
+
+  /** The first few of those. */
   public String marking(long[] marking, IntPredicate shown) {
-    List<String> marked =
-        IntStream.range(0, marking.length)
-            .filter(p -> marking[p] > 0 && shown.test(p))
-            .mapToObj(p -> tokens(p, marking[p]))
-            .toList();
+    List<String> marked = marked(marking, shown);
     return marked.isEmpty() ? "nothing" : Words.list(marked);
   }
 
   /** What each transition lacks in a dead marking; those that are nearest to firing come first. */
   public List<String> stuck(long[] marking) {
+    if (!net.legend().steps().isEmpty()) {
+      return IntStream.range(0, marking.length)
+          .filter(p -> marking[p] > 0 && net.legend().role(p) == Legend.Role.CONTROL && !net.needsAt(p).isZero())
+          .mapToObj(p -> "stuck: " + name(net.needsAt(p).index(0)))
+          .limit(MOST_STUCK)
+          .toList();
+    }
     List<Integer> partlyReady =
         IntStream.range(0, net.transitionCount())
             .filter(

@@ -1,4 +1,4 @@
-package org.semiflow.cli.text;
+package org.semiflow.verifier.text;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ public record Reasons(String headline, List<String> details) {
     return new Wording(net, Property.Kind.CTL).explain(finding.question(), finding.answer());
   }
 
-  static Reasons line(String headline) {
+  public static Reasons line(String headline) {
     return new Reasons(headline, List.of());
   }
 

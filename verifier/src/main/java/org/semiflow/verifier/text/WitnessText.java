@@ -1,4 +1,4 @@
-package org.semiflow.cli.text;
+package org.semiflow.verifier.text;
 
 import java.util.ArrayList;
 import java.util.List;

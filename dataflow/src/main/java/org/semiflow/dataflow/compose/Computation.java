@@ -10,7 +10,7 @@ import org.semiflow.net.Spelling;
 import org.semiflow.performance.Delay;
 
 /** A computational process: threads that take a record, pass through operations, and emit one. */
-public record Process(String name, int threads, List<Operation> operations) {
+public record Computation(String name, int threads, List<Operation> operations) {
   /** What an operation's {@code next} calls the end of the process. */
   public static final String OUTPUT = "output";
 
@@ -27,7 +27,7 @@ public record Process(String name, int threads, List<Operation> operations) {
     }
   }
 
-  public Process {
+  public Computation {
     operations = List.copyOf(operations);
     require(threads > 0 && !operations.isEmpty(), name + " needs a thread and an operation");
     Set<String> names = new LinkedHashSet<>(List.of(OUTPUT));
@@ -44,8 +44,8 @@ public record Process(String name, int threads, List<Operation> operations) {
   }
 
   /** One thread with one operation. */
-  public static Process of(String name, Delay delay) {
-    return new Process(name, 1, List.of(new Operation("Comp", delay)));
+  public static Computation of(String name, Delay delay) {
+    return new Computation(name, 1, List.of(new Operation("Comp", delay)));
   }
 
   /** What may follow the operation at a position, with the weights. */

@@ -1,0 +1,84 @@
+package org.semiflow.api;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+import org.semiflow.net.SparseVector;
+import org.semiflow.net.Trace;
+import org.semiflow.statespace.StateGraph;
+import org.semiflow.verifier.NameList;
+
+/** A growing reachability graph that remembers how each marking was first found. */
+final class Graph {
+  final StateGraph states;
+  private final IntArrayList parents = IntArrayList.newListWith(-1);
+  private final IntArrayList firings = IntArrayList.newListWith(-1);
+  private final IntArrayList depths = IntArrayList.newListWith(0);
+  private final Map<String, java.util.function.IntToLongFunction> sums = new HashMap<>();
+
+  Graph(Net net, Effort effort) {
+    states = StateGraph.of(net, effort);
+  }
+
+  Marking marking(int state) {
+    return new Marking(this, state);
+  }
+
+  List<Marking.Edge> edges(int state) {
+    List<Marking.Edge> edges = new ArrayList<>();
+    for (int edge = states.firstEdge(state); edge < states.endEdge(state); edge++) {
+      if (states.target(edge) == parents.size()) {
+        parents.add(state);
+        firings.add(states.transition(edge));
+        depths.add(depths.get(state) + 1);
+      }
+      edges.add(new Marking.Edge(states.net().transitions().id(states.transition(edge)), marking(states.target(edge))));
+    }
+    return edges;
+  }
+
+  int depth(int state) {
+    return depths.get(state);
+  }
+
+  long tokens(int state, String places) {
+    return sums.computeIfAbsent(places, absent -> states.sum(SparseVector.ones(NameList.require(states.net().places(), places)))).applyAsLong(state);
+  }
+
+  Trace path(int state) {
+    int[] steps = new int[depth(state)];
+    for (int at = state; at > 0; at = parents.get(at)) {
+      steps[depth(at) - 1] = firings.get(at);
+    }
+    return Trace.of(steps);
+  }
+
+  /** Each marking once. One is expanded only when the next is asked for. */
+  Stream<Marking> visit(Comparator<Marking> order) {
+    Queue<Marking> open = new PriorityQueue<>(order);
+    BitSet seen = new BitSet();
+    seen.set(0);
+    Marking end = marking(-1);
+    return Stream.iterate(
+        marking(0),
+        next -> !next.equals(end),
+        last -> {
+          for (Marking.Edge edge : last.edges()) {
+            if (!seen.get(edge.target().id())) {
+              seen.set(edge.target().id());
+              open.add(edge.target());
+            }
+          }
+          return open.isEmpty() ? end : open.remove();
+        });
+  }
+}

@@ -1,0 +1,117 @@
+package org.semiflow.api;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.semiflow.io.NetFiles;
+import org.semiflow.io.NetFormat;
+import org.semiflow.io.SafeFiles;
+import org.semiflow.logic.PropertyFile;
+import org.semiflow.net.Annotations;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Net;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.verifier.Declared;
+import org.semiflow.verifier.Options;
+import org.semiflow.verifier.Property;
+import org.semiflow.verifier.evidence.EvidenceFile;
+import org.semiflow.verifier.text.Words;
+
+/** A net, which can be asked questions and walked through. */
+public final class PetriNet {
+  final Model model;
+
+  private PetriNet(Model model) {
+    this.model = model;
+  }
+
+  /** Reads a file in any format that the command line reads. */
+  public static PetriNet load(Path file) {
+    return load(file, Map.of());
+  }
+
+  /** Reads a model in Semiflow's language, with other values for some of its constants. */
+  public static PetriNet load(Path file, Map<String, Long> constants) {
+    return new PetriNet(NetFiles.read(file, null, constants));
+  }
+
+  /** Reads text in any of those formats, such as {@code place p = 1 transition t: p -> p}. */
+  public static PetriNet parse(String text) {
+    return new PetriNet(NetFiles.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "net", null));
+  }
+
+  /** A net from {@link Net#builder}. */
+  public static PetriNet of(Net net) {
+    return new PetriNet(Model.of(net));
+  }
+
+  /** A coloured net, which is unfolded when that is needed. */
+  public static PetriNet of(ColouredNet net) {
+    return new PetriNet(Model.of(net, Annotations.NONE));
+  }
+
+  /** Its places, transitions and arcs; for a coloured net, those of the unfolding. */
+  public Net structure() {
+    return model.net();
+  }
+
+  /** The queries that its file declares. */
+  public List<Query> queries() {
+    return Declared.properties(model).stream().map(Query::new).toList();
+  }
+
+  /** The queries of a property file, in text or in the contest's XML. */
+  public List<Query> queries(Path file) {
+    return Property.of(PropertyFile.read(file), Property.Fair.NONE, model).stream().map(Query::new).toList();
+  }
+
+  /** Answers one query on every core, with no time limit. */
+  public Answer check(Query query) {
+    return checker().check(List.of(query)).get(0);
+  }
+
+  /** The way to set limits, ask several queries at once, listen or cancel. */
+  public Checker checker() {
+    return new Checker(model, Options.defaults(), answer -> {});
+  }
+
+  /** The initial marking of a new graph, which grows as its edges are followed. */
+  public Marking initial() {
+    return new Graph(structure(), Effort.unlimited()).marking(0);
+  }
+
+  /** Every reachable marking once, breadth first and as it is asked for. There may be no end. */
+  public Stream<Marking> markings() {
+    return markings(Comparator.comparingInt(Marking::id));
+  }
+
+  /** The same, where the least of the markings that have been found comes next. */
+  public Stream<Marking> markings(Comparator<Marking> order) {
+    return initial().graph.visit(order);
+  }
+
+  /** Writes the net in the format of the file's extension, unless that would change its behaviour. */
+  public void save(Path file) {
+    NetFormat format = NetFormat.of(file);
+    format.losses(model).forEach(loss -> InputException.require(!loss.changesBehaviour(), "this format would lose " + loss.words()));
+    format.write(model, file);
+  }
+
+  /** Saves what some answers about this net rest on, for the command {@code recheck}. */
+  public void saveEvidence(List<Answer> answers, Path file) throws IOException {
+    EvidenceFile.requireReplaceable(file);
+    SafeFiles.write(file, out -> EvidenceFile.write(model, answers.stream().map(answer -> answer.result).toList(), out));
+  }
+
+  @Override
+  public String toString() {
+    return Words.heading(model);
+  }
+}

@@ -1,0 +1,60 @@
+package org.semiflow.api;
+
+import java.util.function.IntPredicate;
+import org.semiflow.logic.engine.Evidence;
+import org.semiflow.logic.engine.Goal;
+import org.semiflow.logic.engine.Job;
+import org.semiflow.logic.engine.Question;
+import org.semiflow.net.Effort;
+import org.semiflow.net.Net;
+
+/** An {@link Engine} as the scheduler sees it. */
+record Plugged(String name, Engine engine) implements org.semiflow.logic.engine.Engine {
+  @Override
+  public boolean accepts(Net net, Question question) {
+    return question instanceof Question.Reach || question instanceof Question.Deadlock;
+  }
+
+  @Override
+  public void run(Job job, Effort effort) {
+    for (Goal goal : job.goals()) {
+      if (goal.isOpen()) {
+        engine.search(new Offer(goal, new Graph(job.net(), effort), name));
+      }
+    }
+  }
+
+  private static final class Offer implements Engine.Goal {
+    final Goal goal;
+    final Graph graph;
+    final String name;
+    final IntPredicate target;
+
+    Offer(Goal goal, Graph graph, String name) {
+      this.goal = goal;
+      this.graph = graph;
+      this.name = name;
+      target = graph.states.test(goal.question() instanceof Question.Deadlock dead ? dead.among() : ((Question.Reach) goal.question()).target());
+    }
+
+    @Override
+    public Marking start() {
+      return graph.marking(0);
+    }
+
+    @Override
+    public boolean isMetBy(Marking marking) {
+      return target.test(marking.id()) && (goal.question() instanceof Question.Reach || marking.edges().isEmpty());
+    }
+
+    @Override
+    public void reached(Marking marking) {
+      goal.settle(true, new Evidence.Run(graph.path(marking.id())), name);
+    }
+
+    @Override
+    public void unreachable(String reason) {
+      goal.settle(false, new Evidence.Argument(reason), name);
+    }
+  }
+}

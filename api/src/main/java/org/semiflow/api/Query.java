@@ -1,0 +1,89 @@
+package org.semiflow.api;
+
+import org.semiflow.verifier.Property;
+
+/** A question in terms of names, which can be put to any net that has them. */
+public final class Query {
+  final Property property;
+
+  Query(Property property) {
+    this.property = property;
+  }
+
+  private static Query of(Property.Kind kind, String... names) {
+    return new Query(Property.of(kind, String.join(",", names)));
+  }
+
+  /** No reachable marking is dead, apart from the ends that the net's file declares. */
+  public static Query deadlockFree() {
+    return of(Property.Kind.DEADLOCK_FREE);
+  }
+
+  /** These places, or globs, together never hold two tokens. */
+  public static Query mutex(String... places) {
+    return of(Property.Kind.MUTEX, places);
+  }
+
+  /** No place ever holds two tokens. */
+  public static Query safe() {
+    return of(Property.Kind.SAFE);
+  }
+
+  /** The reachable markings are finitely many. */
+  public static Query bounded() {
+    return of(Property.Kind.BOUNDED);
+  }
+
+  /** Each transition can fire. */
+  public static Query quasiLive() {
+    return of(Property.Kind.QUASI_LIVE);
+  }
+
+  /** Each transition, or each of these, can always fire again. */
+  public static Query live(String... transitions) {
+    return of(Property.Kind.LIVE, transitions);
+  }
+
+  /** The initial marking can always be reached again. */
+  public static Query reversible() {
+    return of(Property.Kind.REVERSIBLE);
+  }
+
+  /** The net is a sound workflow. */
+  public static Query sound() {
+    return of(Property.Kind.SOUND);
+  }
+
+  /** A CTL formula, such as {@code AG EF idle}. */
+  public static Query ctl(String formula) {
+    return of(Property.Kind.CTL, formula);
+  }
+
+  /** An LTL formula over all runs, such as {@code G F idle}. */
+  public static Query ltl(String formula) {
+    return of(Property.Kind.LTL, formula);
+  }
+
+  /**
+   * An LTL formula over the runs that are weakly and strongly fair to some transitions. Each is a
+   * list of names and globs: {@code *} for all, and empty for none.
+   */
+  public static Query ltl(String formula, String weaklyFair, String stronglyFair) {
+    return new Query(Property.of(Property.Kind.LTL, formula, new Property.Fair(weaklyFair, stronglyFair)));
+  }
+
+  /** The greatest value of a sum such as {@code p + 2*q}; see {@link Answer#value}. */
+  public static Query max(String sum) {
+    return of(Property.Kind.MAX, sum);
+  }
+
+  /** The number of reachable markings; see {@link Answer#value}. */
+  public static Query states() {
+    return of(Property.Kind.STATES);
+  }
+
+  @Override
+  public String toString() {
+    return property.name();
+  }
+}

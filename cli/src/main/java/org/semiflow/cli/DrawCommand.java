@@ -1,0 +1,68 @@
+package org.semiflow.cli;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import org.semiflow.cli.picture.Diagram;
+import org.semiflow.cli.picture.NetPicture;
+import org.semiflow.io.NetFormat;
+import org.semiflow.io.SafeFiles;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.Model;
+import org.semiflow.net.Numerals;
+import org.semiflow.performance.Unavailable;
+import org.semiflow.statespace.StateGraph;
+import org.semiflow.verifier.NameList;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(description = "Draw a net, or its reachability graph if that is small, as SVG or DOT.")
+final class DrawCommand implements Command {
+  private static final int MOST_NODES = 1_000;
+  private static final int NEAR = 60;
+  private static final int MOST_MARKINGS = 200;
+  private static final int MOST_DOT_MARKINGS = 100_000;
+
+  @Mixin NetArgument net = new NetArgument();
+
+  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "A file that ends in .svg or .dot (default: SVG on standard output).")
+  String file = "";
+
+  @Option(names = "--graph", description = "Draw the reachability graph.")
+  boolean graph;
+
+  @Option(names = "--around", paramLabel = "PLACES", description = "Draw only what lies near these places.")
+  String around = "";
+
+  @Override
+  public int run(Console console) throws IOException {
+    boolean dot = file.matches("(?is).*\\.(dot|gv)");
+    InputException.require(dot || file.matches("(?is)|.*\\.svg"), "a picture's file ends in .svg or .dot");
+    InputException.require(around.isEmpty() || !(dot || graph), "--around applies to the SVG of a net");
+    Model model = net.read(console);
+    SafeFiles.Content<Writer> content;
+    if (graph) {
+      int most = dot ? MOST_DOT_MARKINGS : MOST_MARKINGS;
+      StateGraph whole = GraphFile.explore(model.net(), most, Effort.unlimited()).orElseThrow(() -> new Unavailable("the net has over " + Numerals.count(most, "marking") + ", too many to draw; states --graph writes any graph"));
+      content = dot ? out -> GraphFile.writeDot(whole, out) : out -> out.write(Diagram.of(whole).svg());
+    } else {
+      content = dot ? out -> NetFormat.DOT.write(model, out) : out -> out.write(picture(model).diagram().svg());
+    }
+    if (file.isEmpty()) {
+      content.writeTo(console.out);
+    } else {
+      SafeFiles.write(Path.of(file), content);
+    }
+    return Status.DONE;
+  }
+
+  private NetPicture picture(Model model) {
+    NetPicture picture = new NetPicture(model, model.net(), new int[0], NameList.resolve(model.net().places(), around), around.isEmpty() ? MOST_NODES : NEAR);
+    if (around.isEmpty() && picture.size() > MOST_NODES) {
+      throw new Unavailable("the net has over " + Numerals.count(MOST_NODES, "node") + "; draw a part with --around, or all of it as DOT");
+    }
+    return picture;
+  }
+}

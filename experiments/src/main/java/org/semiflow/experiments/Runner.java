@@ -1,0 +1,146 @@
+package org.semiflow.experiments;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.semiflow.net.Effort;
+import org.semiflow.net.InputException;
+import org.semiflow.net.InputFiles;
+import org.semiflow.net.Numerals;
+
+/**
+ * Does runs on this machine, one at a time. No word of a model's name or path passes through a shell.
+ *
+ * @param launcher the words that start Semiflow
+ * @param work the directory for models and logs
+ */
+public record Runner(Campaign campaign, List<String> launcher, String version, Path work) {
+  private static final int MOST_OUTPUT = 1 << 26;
+  private static final int MOST_ERROR = 300;
+
+  /** The directory that has the model as {@code model.pnml}, made at the first call. */
+  public Path prepare(Run run) throws IOException {
+    Subject model = run.model();
+    Path target = Files.createDirectories(work.resolve("models")).resolve(run.modelId());
+    if (model.generator().isEmpty() && Files.isDirectory(model.source())) {
+      return model.source();
+    } else if (!Files.exists(target)) {
+      Path fresh = Files.createTempDirectory(work.resolve("models"), "new");
+      if (!model.generator().isEmpty()) {
+        call(model, new ProcessBuilder(expand(model.generator())).directory(model.source().toFile()).redirectOutput(fresh.resolve("model.pnml").toFile()));
+      } else if (isArchive(model)) {
+        call(model, new ProcessBuilder("tar", "-xzf", model.source().toString(), "-C", fresh.toString()));
+      } else {
+        Files.copy(model.source(), fresh.resolve("model.pnml"));
+      }
+      Files.move(fresh, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+    try (Stream<Path> files = Files.walk(target, 2)) {
+      return files.filter(each -> Files.exists(each.resolve("model.pnml"))).findFirst().orElseThrow(() -> new InputException(model.source().toString(), 0, "has no model.pnml"));
+    }
+  }
+
+  private static boolean isArchive(Subject model) {
+    return Pattern.compile(Subject.ARCHIVE).matcher(model.source().toString()).find();
+  }
+
+  private static void call(Subject model, ProcessBuilder command) throws IOException {
+    Process process = command.start();
+    process.getOutputStream().close();
+    String complaint = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+    InputException.require(process.onExit().join().exitValue() == 0, "the model " + model.name() + " could not be made: " + complaint);
+  }
+
+  private List<String> expand(List<String> words) {
+    return words.stream().flatMap(word -> word.equals(Campaign.SELF) ? launcher.stream() : Stream.of(word)).toList();
+  }
+
+  private ProcessBuilder command(Run run, Path directory) {
+    Campaign.Limits limits = run.limits();
+    Subject subject = run.model();
+    boolean isFile = subject.generator().isEmpty() && Files.isRegularFile(subject.source()) && !isArchive(subject);
+    String model = (isFile ? subject.source() : directory.resolve("model.pnml")).toString();
+    String seconds = Numerals.real(limits.seconds());
+    List<String> words = new ArrayList<>(run.configuration().words());
+    if (run.configuration().kind() == Campaign.Kind.BENCHKIT) {
+      ProcessBuilder harness = new ProcessBuilder("bash", words.get(0)).directory(directory.toFile());
+      harness.environment().putAll(Map.of("BK_EXAMINATION", run.commandLine(), "BK_INPUT", subject.name(), "BK_TOOL", run.configuration().name(), "BK_TIME_CONFINEMENT", Long.toString((long) Math.ceil(limits.seconds()))));
+      harness.environment().putIfAbsent("BK_BIN_PATH", new File(words.get(0)).getParent() + File.separator);
+      if (limits.megabytes() > 0) {
+        harness.environment().put("BK_MEMORY_CONFINEMENT", Long.toString(limits.megabytes()));
+      }
+      return harness;
+    } else if (run.configuration().kind() == Campaign.Kind.RUN) {
+      Map<String, String> values = new HashMap<>(subject.parameters());
+      values.putAll(Map.of("model", model, "dir", directory.toString(), "command", run.commandLine(), "seconds", seconds, "cores", "" + limits.cores(), "megabytes", "" + limits.megabytes(), "seed", "" + run.seed()));
+      return new ProcessBuilder(Campaign.fill(expand(words), values)).directory(campaign.directory().toFile());
+    }
+    List<String> command = new ArrayList<>(run.isExamination() ? List.of("mcc", directory.toString(), run.commandLine()) : run.command());
+    if (!run.isExamination()) {
+      command.add(Math.min(command.size(), command.get(0).equals("dataflow") ? 2 : 1), model);
+      command.add("--json");
+    }
+    command.addAll(words);
+    Map<String, Object> defaults = new TreeMap<>(Map.of("--timeout", seconds, "--threads", limits.cores(), "--seed", run.seed()));
+    if (limits.megabytes() > 0) {
+      // The heap leaves room for the virtual machine and the solver.
+      defaults.put("--memory", Math.max(32, limits.megabytes() * 85 / 100 - 100) + "m");
+    }
+    defaults.forEach((option, value) -> command.addAll(command.stream().anyMatch(word -> word.startsWith(option)) ? List.of() : List.of(option, value.toString())));
+    command.addAll(0, launcher);
+    return new ProcessBuilder(command).directory(campaign.directory().toFile());
+  }
+
+  /** What it printed stays in {@code logs}, under its id. */
+  public Outcome run(Run run, Effort effort) throws IOException {
+    Path logs = Files.createDirectories(work.resolve("logs"));
+    Path out = logs.resolve(run.id() + ".out");
+    Path err = logs.resolve(run.id() + ".err");
+    // A run that outlived a killed campaign may still have the old files open.
+    Files.deleteIfExists(out);
+    Files.deleteIfExists(err);
+    ProcessBuilder command = command(run, prepare(run)).redirectOutput(out.toFile()).redirectError(err.toFile());
+    Instant started = Instant.now();
+    ProcessTree.Usage usage = ProcessTree.run(command, run.limits(), effort);
+    Output output = Output.of(start(out, MOST_OUTPUT));
+    String status = status(run, usage, output);
+    return new Outcome(
+        Outcome.FORMAT, run.id(), run.model().name(), run.model().parameters(), run.commandLine(), run.configuration().name(), run.seed(), status, usage.exit(),
+        Math.rint(usage.wallSeconds() * 1000) / 1000, Math.rint(usage.cpuSeconds() * 100) / 100, Math.rint(usage.megabytes()), version, machine(), started.toString(),
+        output.answers(), output.fields(), status.equals("error") ? start(err, MOST_ERROR).strip() : "");
+  }
+
+  private static String status(Run run, ProcessTree.Usage usage, Output output) {
+    boolean ours = run.configuration().kind() == Campaign.Kind.ARGUMENTS;
+    boolean late = usage.wallSeconds() >= run.limits().seconds() - (ours ? Math.min(0.25, run.limits().seconds() / 2) : 0);
+    if (!usage.limit().isEmpty()) {
+      return usage.limit();
+    } else if (ours ? usage.exit() == 3 : usage.exit() != 0 && !output.answers().isEmpty()) {
+      return late ? "timeout" : ours ? "unknown" : "done";
+    } else if (usage.exit() > (ours ? 1 : 0)) {
+      return "error";
+    }
+    return run.isExamination() && late ? "timeout" : run.isExamination() && output.answers().isEmpty() ? "unknown" : "done";
+  }
+
+  private static String start(Path file, int bytes) {
+    return InputFiles.read(file, in -> new String(in.readNBytes(bytes), StandardCharsets.UTF_8));
+  }
+
+  private static String machine() throws IOException {
+    Path kernel = Path.of("/proc/sys/kernel/hostname");
+    String host = Files.exists(kernel) ? Files.readString(kernel).strip() : System.getenv().getOrDefault("COMPUTERNAME", System.getenv().getOrDefault("HOSTNAME", "unnamed"));
+    return host + ", " + System.getProperty("os.name") + " " + System.getProperty("os.arch") + ", Java " + Runtime.version().feature();
+  }
+}
