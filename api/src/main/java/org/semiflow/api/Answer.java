@@ -51,19 +51,37 @@ public final class Answer {
   }
 
   private List<String> steps(Function<Trace, int[]> part) {
-    return result.decision().flatMap(made -> result.trace().map(trace -> IntStream.of(part.apply(trace)).mapToObj(made.net().transitions()::id).toList())).orElse(List.of());
+    return result
+        .decision()
+        .flatMap(
+            made ->
+                result
+                    .trace()
+                    .map(
+                        trace ->
+                            IntStream.of(part.apply(trace))
+                                .mapToObj(made.net().transitions()::id)
+                                .toList()))
+        .orElse(List.of());
   }
 
   /** The maximum or the count that was asked for, if it is known and finite. */
   public Optional<BigInteger> value() {
     return result.property().kind() == Property.Kind.MAX
-        ? result.decision().filter(made -> holds()).map(made -> BigInteger.valueOf(made.answer().value()))
+        ? result
+            .decision()
+            .filter(made -> holds())
+            .map(made -> BigInteger.valueOf(made.answer().value()))
         : result.decision().map(made -> made.answer().counts()).map(Counts::states);
   }
 
   /** The edges of the state space, where its markings were counted. */
   public Optional<BigInteger> edges() {
-    return result.decision().map(made -> made.answer().counts()).map(Counts::edges).filter(edges -> edges.signum() >= 0);
+    return result
+        .decision()
+        .map(made -> made.answer().counts())
+        .map(Counts::edges)
+        .filter(edges -> edges.signum() >= 0);
   }
 
   /** The technique that settled it, or {@code none}. */
@@ -81,6 +99,11 @@ public final class Answer {
   public String toString() {
     Reasons reasons = Reasons.of(result);
     String outcome = value().map(BigInteger::toString).orElse(result.outcome());
-    return query() + ": " + outcome + ", " + reasons.headline() + reasons.details().stream().map(line -> "\n  " + line).collect(Collectors.joining());
+    return query()
+        + ": "
+        + outcome
+        + ", "
+        + reasons.headline()
+        + reasons.details().stream().map(line -> "\n  " + line).collect(Collectors.joining());
   }
 }

@@ -12,11 +12,13 @@ public final class Check {
   Check(Runnable stop, Supplier<List<Answer>> work) {
     this.stop = stop;
     answers =
-        CompletableFuture.supplyAsync(work, task -> {
-          Thread thread = new Thread(task, "semiflow-check");
-          thread.setDaemon(true);
-          thread.start();
-        });
+        CompletableFuture.supplyAsync(
+            work,
+            task -> {
+              Thread thread = new Thread(task, "semiflow-check");
+              thread.setDaemon(true);
+              thread.start();
+            });
   }
 
   /** Ends it soon. What is decided stays, and the rest is unknown. */

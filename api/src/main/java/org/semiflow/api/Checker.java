@@ -66,7 +66,10 @@ public final class Checker {
 
   /** Adds an engine under a name. It shares the cores with the others. */
   public Checker engine(String name, Engine engine) {
-    return with(options.withEngines(Stream.concat(options.engines().stream(), Stream.of(new Plugged(name, engine))).toList()));
+    return with(
+        options.withEngines(
+            Stream.concat(options.engines().stream(), Stream.of(new Plugged(name, engine)))
+                .toList()));
   }
 
   /** Tells each answer as soon as it is known, from any thread. */
@@ -95,6 +98,8 @@ public final class Checker {
   }
 
   private List<Answer> run(Verification verification) {
-    return verification.run(result -> listener.accept(new Answer(result))).stream().map(Answer::new).toList();
+    return verification.run(result -> listener.accept(new Answer(result))).stream()
+        .map(Answer::new)
+        .toList();
   }
 }

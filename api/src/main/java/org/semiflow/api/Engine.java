@@ -29,6 +29,11 @@ public interface Engine {
   /** A complete search in which the least of the markings that have been found comes next. */
   static Engine bestFirst(Comparator<Marking> order) {
     return goal ->
-        goal.start().graph.visit(order).filter(goal::isMetBy).findFirst().ifPresentOrElse(goal::reached, () -> goal.unreachable("by a search of all markings"));
+        goal.start()
+            .graph
+            .visit(order)
+            .filter(goal::isMetBy)
+            .findFirst()
+            .ifPresentOrElse(goal::reached, () -> goal.unreachable("by a search of all markings"));
   }
 }

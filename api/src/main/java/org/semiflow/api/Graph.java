@@ -41,7 +41,10 @@ final class Graph {
         firings.add(states.transition(edge));
         depths.add(depths.get(state) + 1);
       }
-      edges.add(new Marking.Edge(states.net().transitions().id(states.transition(edge)), marking(states.target(edge))));
+      edges.add(
+          new Marking.Edge(
+              states.net().transitions().id(states.transition(edge)),
+              marking(states.target(edge))));
     }
     return edges;
   }
@@ -51,7 +54,11 @@ final class Graph {
   }
 
   long tokens(int state, String places) {
-    return sums.computeIfAbsent(places, absent -> states.sum(SparseVector.ones(NameList.require(states.net().places(), places)))).applyAsLong(state);
+    return sums.computeIfAbsent(
+            places,
+            absent ->
+                states.sum(SparseVector.ones(NameList.require(states.net().places(), places))))
+        .applyAsLong(state);
   }
 
   Trace path(int state) {

@@ -33,7 +33,9 @@ public final class Marking {
   public Map<String, Long> tokens() {
     long[] marking = graph.states.marking(id);
     Map<String, Long> marked = new LinkedHashMap<>();
-    IntStream.range(0, marking.length).filter(place -> marking[place] > 0).forEach(place -> marked.put(graph.states.net().places().id(place), marking[place]));
+    IntStream.range(0, marking.length)
+        .filter(place -> marking[place] > 0)
+        .forEach(place -> marked.put(graph.states.net().places().id(place), marking[place]));
     return marked;
   }
 
@@ -44,7 +46,9 @@ public final class Marking {
 
   /** The transitions by which it was first found. */
   public List<String> path() {
-    return IntStream.of(graph.path(id).prefix()).mapToObj(graph.states.net().transitions()::id).toList();
+    return IntStream.of(graph.path(id).prefix())
+        .mapToObj(graph.states.net().transitions()::id)
+        .toList();
   }
 
   /** The length of that path. */

@@ -44,7 +44,9 @@ public final class PetriNet {
 
   /** Reads text in any of those formats, such as {@code place p = 1 transition t: p -> p}. */
   public static PetriNet parse(String text) {
-    return new PetriNet(NetFiles.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "net", null));
+    return new PetriNet(
+        NetFiles.read(
+            new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "net", null));
   }
 
   /** A net from {@link Net#builder}. */
@@ -69,7 +71,9 @@ public final class PetriNet {
 
   /** The queries of a property file, in text or in the contest's XML. */
   public List<Query> queries(Path file) {
-    return Property.of(PropertyFile.read(file), Property.Fair.NONE, model).stream().map(Query::new).toList();
+    return Property.of(PropertyFile.read(file), Property.Fair.NONE, model).stream()
+        .map(Query::new)
+        .toList();
   }
 
   /** Answers one query on every core, with no time limit. */
@@ -97,17 +101,27 @@ public final class PetriNet {
     return initial().graph.visit(order);
   }
 
-  /** Writes the net in the format of the file's extension, unless that would change its behaviour. */
+  /**
+   * Writes the net in the format of the file's extension, unless that would change its behaviour.
+   */
   public void save(Path file) {
     NetFormat format = NetFormat.of(file);
-    format.losses(model).forEach(loss -> InputException.require(!loss.changesBehaviour(), "this format would lose " + loss.words()));
+    format
+        .losses(model)
+        .forEach(
+            loss ->
+                InputException.require(
+                    !loss.changesBehaviour(), "this format would lose " + loss.words()));
     format.write(model, file);
   }
 
   /** Saves what some answers about this net rest on, for the command {@code recheck}. */
   public void saveEvidence(List<Answer> answers, Path file) throws IOException {
     EvidenceFile.requireReplaceable(file);
-    SafeFiles.write(file, out -> EvidenceFile.write(model, answers.stream().map(answer -> answer.result).toList(), out));
+    SafeFiles.write(
+        file,
+        out ->
+            EvidenceFile.write(model, answers.stream().map(answer -> answer.result).toList(), out));
   }
 
   @Override

@@ -34,7 +34,11 @@ record Plugged(String name, Engine engine) implements org.semiflow.logic.engine.
       this.goal = goal;
       this.graph = graph;
       this.name = name;
-      target = graph.states.test(goal.question() instanceof Question.Deadlock dead ? dead.among() : ((Question.Reach) goal.question()).target());
+      target =
+          graph.states.test(
+              goal.question() instanceof Question.Deadlock dead
+                  ? dead.among()
+                  : ((Question.Reach) goal.question()).target());
     }
 
     @Override
@@ -44,7 +48,8 @@ record Plugged(String name, Engine engine) implements org.semiflow.logic.engine.
 
     @Override
     public boolean isMetBy(Marking marking) {
-      return target.test(marking.id()) && (goal.question() instanceof Question.Reach || marking.edges().isEmpty());
+      return target.test(marking.id())
+          && (goal.question() instanceof Question.Reach || marking.edges().isEmpty());
     }
 
     @Override

@@ -69,7 +69,8 @@ public final class Query {
    * list of names and globs: {@code *} for all, and empty for none.
    */
   public static Query ltl(String formula, String weaklyFair, String stronglyFair) {
-    return new Query(Property.of(Property.Kind.LTL, formula, new Property.Fair(weaklyFair, stronglyFair)));
+    return new Query(
+        Property.of(Property.Kind.LTL, formula, new Property.Fair(weaklyFair, stronglyFair)));
   }
 
   /** The greatest value of a sum such as {@code p + 2*q}; see {@link Answer#value}. */

@@ -8,8 +8,8 @@
  * }</pre>
  *
  * <p>Nothing here prints. Bad input throws {@link org.semiflow.net.InputException}, whose message
- * has the file, the line and the cause. All types are immutable and safe for several threads, unless
- * they say otherwise.
+ * has the file, the line and the cause. All types are immutable and safe for several threads,
+ * unless they say otherwise.
  */
 @NullMarked
 package org.semiflow.api;

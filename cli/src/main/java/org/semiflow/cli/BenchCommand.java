@@ -20,12 +20,17 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(description = "Run a campaign of models, commands and configurations; resume it if it was begun.")
+@CommandLine.Command(
+    description =
+        "Run a campaign of models, commands and configurations; resume it if it was begun.")
 final class BenchCommand implements Command {
   @Parameters(index = "0", paramLabel = "CAMPAIGN", description = "The campaign's YAML file.")
   String file = "";
 
-  @Option(names = "--results", paramLabel = "DIR", description = "Where results, tables and plots go (default: NAME.results).")
+  @Option(
+      names = "--results",
+      paramLabel = "DIR",
+      description = "Where results, tables and plots go (default: NAME.results).")
   String directory = "";
 
   @Option(names = "--slurm", description = "Run it as a Slurm job array.")
@@ -44,39 +49,68 @@ final class BenchCommand implements Command {
   public int run(Console console) throws IOException {
     Path path = Path.of(file).toAbsolutePath();
     Campaign campaign = Campaign.read(Path.of(file));
-    Path work = Path.of(directory.isEmpty() ? String.valueOf(path.getFileName()).replaceFirst("(\\.[^.]*)?$", ".results") : directory);
+    Path work =
+        Path.of(
+            directory.isEmpty()
+                ? String.valueOf(path.getFileName()).replaceFirst("(\\.[^.]*)?$", ".results")
+                : directory);
     Runner runner = new Runner(campaign, launcher(), Main.version(), work.toAbsolutePath());
     Effort effort = new Analysis().effort(console);
     if (!only.isEmpty()) {
-      Run run = Spelling.find("run", only, campaign.runs().stream().collect(Collectors.toMap(Run::id, each -> each)));
+      Run run =
+          Spelling.find(
+              "run",
+              only,
+              campaign.runs().stream().collect(Collectors.toMap(Run::id, each -> each)));
       Results.deposit(work, runner.run(run, effort));
       return Status.DONE;
     }
     try (Results results = new Results(work)) {
       try {
         if (slurm && !reportOnly) {
-          Slurm.run(runner, results, Stream.concat(launcher().stream(), Stream.of("bench", path.toString(), "--results", runner.work().toString())).toList(), effort);
+          Slurm.run(
+              runner,
+              results,
+              Stream.concat(
+                      launcher().stream(),
+                      Stream.of("bench", path.toString(), "--results", runner.work().toString()))
+                  .toList(),
+              effort);
         } else if (!reportOnly) {
           runHere(runner, results, console, effort);
         }
       } catch (Effort.Stopped interrupted) {
         console.err.println("semiflow: interrupted; the same command goes on from here");
       }
-      CampaignReport report = new CampaignReport(campaign, campaign.runs().stream().flatMap(run -> results.of(run).stream()).toList());
+      CampaignReport report =
+          new CampaignReport(
+              campaign, campaign.runs().stream().flatMap(run -> results.of(run).stream()).toList());
       report.write(work);
       report.summary().fact("results", work.toString()).print(console.out, json);
-      return report.hasFaults() ? Status.VIOLATED : results.missing(campaign).isEmpty() ? Status.DONE : Status.UNKNOWN;
+      return report.hasFaults()
+          ? Status.VIOLATED
+          : results.missing(campaign).isEmpty() ? Status.DONE : Status.UNKNOWN;
     }
   }
 
-  private static void runHere(Runner runner, Results results, Console console, Effort effort) throws IOException {
+  private static void runHere(Runner runner, Results results, Console console, Effort effort)
+      throws IOException {
     List<Run> missing = results.missing(runner.campaign());
     int all = runner.campaign().runs().size();
     for (int i = 0; i < missing.size(); i++) {
       Outcome outcome = runner.run(missing.get(i), effort);
       results.add(outcome);
       if (console.interactive) {
-        console.err.println(Words.plain(String.join("  ", (all - missing.size() + i + 1) + "/" + all, outcome.model(), outcome.command(), outcome.configuration(), outcome.status(), outcome.wallSeconds() + " s")));
+        console.err.println(
+            Words.plain(
+                String.join(
+                    "  ",
+                    (all - missing.size() + i + 1) + "/" + all,
+                    outcome.model(),
+                    outcome.command(),
+                    outcome.configuration(),
+                    outcome.status(),
+                    outcome.wallSeconds() + " s")));
         console.err.flush();
       }
     }
@@ -85,7 +119,16 @@ final class BenchCommand implements Command {
   /** The launcher names itself; without one, Java is started as this process was. */
   private static List<String> launcher() {
     String script = System.getProperty("semiflow.launcher", "");
-    String classes = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)).map(each -> new File(each).getAbsolutePath()).collect(Collectors.joining(File.pathSeparator));
-    return script.isEmpty() ? List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", classes, Main.class.getName()) : List.of(script);
+    String classes =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .map(each -> new File(each).getAbsolutePath())
+            .collect(Collectors.joining(File.pathSeparator));
+    return script.isEmpty()
+        ? List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            classes,
+            Main.class.getName())
+        : List.of(script);
   }
 }

@@ -54,10 +54,16 @@ final class CheckCommand implements Command {
       description = "Have each engine answer alone too, and compare them.")
   boolean crossValidate;
 
-  @Option(names = "--report", paramLabel = "FILE.html", description = "Write a page with the net, and traces to step through.")
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page with the net, and traces to step through.")
   String report = "";
 
-  @Option(names = "--junit", paramLabel = "FILE.xml", description = "Write the verdicts for a CI server.")
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE.xml",
+      description = "Write the verdicts for a CI server.")
   String junit = "";
 
   @Mixin EngineOption engine = new EngineOption();
@@ -175,6 +181,8 @@ final class CheckCommand implements Command {
   /** Where a property file expects an outcome, that outcome is the one that passes. */
   static int status(List<Result> results) {
     boolean open = results.stream().anyMatch(result -> result.verdict() == Verdict.UNKNOWN);
-    return results.stream().anyMatch(Result::fails) ? Status.VIOLATED : open ? Status.UNKNOWN : Status.DONE;
+    return results.stream().anyMatch(Result::fails)
+        ? Status.VIOLATED
+        : open ? Status.UNKNOWN : Status.DONE;
   }
 }

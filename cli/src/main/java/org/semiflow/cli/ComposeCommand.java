@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.semiflow.cli.picture.Plot;
 import org.semiflow.cli.report.Report;
 import org.semiflow.cli.report.Table;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.dataflow.Sweep;
 import org.semiflow.dataflow.Yaml;
 import org.semiflow.dataflow.compose.ComposeModel;
@@ -24,6 +23,7 @@ import org.semiflow.structural.linear.Outcome;
 import org.semiflow.verifier.Property;
 import org.semiflow.verifier.Result;
 import org.semiflow.verifier.Verdict;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine;
 
 @CommandLine.Command(

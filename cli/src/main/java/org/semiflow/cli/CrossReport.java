@@ -5,8 +5,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import org.semiflow.cli.text.Json;
-import org.semiflow.verifier.text.Reasons;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Numerals;
@@ -14,6 +12,8 @@ import org.semiflow.verifier.Result;
 import org.semiflow.verifier.cross.Audit;
 import org.semiflow.verifier.cross.Conflict;
 import org.semiflow.verifier.cross.CrossValidation;
+import org.semiflow.verifier.text.Reasons;
+import org.semiflow.verifier.text.Words;
 
 /** What cross-validation found, and disagreements of any run, as text and JSON. */
 final class CrossReport {

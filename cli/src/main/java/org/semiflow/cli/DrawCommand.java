@@ -18,7 +18,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(description = "Draw a net, or its reachability graph if that is small, as SVG or DOT.")
+@CommandLine.Command(
+    description = "Draw a net, or its reachability graph if that is small, as SVG or DOT.")
 final class DrawCommand implements Command {
   private static final int MOST_NODES = 1_000;
   private static final int NEAR = 60;
@@ -27,28 +28,47 @@ final class DrawCommand implements Command {
 
   @Mixin NetArgument net = new NetArgument();
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "A file that ends in .svg or .dot (default: SVG on standard output).")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "A file that ends in .svg or .dot (default: SVG on standard output).")
   String file = "";
 
   @Option(names = "--graph", description = "Draw the reachability graph.")
   boolean graph;
 
-  @Option(names = "--around", paramLabel = "PLACES", description = "Draw only what lies near these places.")
+  @Option(
+      names = "--around",
+      paramLabel = "PLACES",
+      description = "Draw only what lies near these places.")
   String around = "";
 
   @Override
   public int run(Console console) throws IOException {
     boolean dot = file.matches("(?is).*\\.(dot|gv)");
-    InputException.require(dot || file.matches("(?is)|.*\\.svg"), "a picture's file ends in .svg or .dot");
-    InputException.require(around.isEmpty() || !(dot || graph), "--around applies to the SVG of a net");
+    InputException.require(
+        dot || file.matches("(?is)|.*\\.svg"), "a picture's file ends in .svg or .dot");
+    InputException.require(
+        around.isEmpty() || !(dot || graph), "--around applies to the SVG of a net");
     Model model = net.read(console);
     SafeFiles.Content<Writer> content;
     if (graph) {
       int most = dot ? MOST_DOT_MARKINGS : MOST_MARKINGS;
-      StateGraph whole = GraphFile.explore(model.net(), most, Effort.unlimited()).orElseThrow(() -> new Unavailable("the net has over " + Numerals.count(most, "marking") + ", too many to draw; states --graph writes any graph"));
-      content = dot ? out -> GraphFile.writeDot(whole, out) : out -> out.write(Diagram.of(whole).svg());
+      StateGraph whole =
+          GraphFile.explore(model.net(), most, Effort.unlimited())
+              .orElseThrow(
+                  () ->
+                      new Unavailable(
+                          "the net has over "
+                              + Numerals.count(most, "marking")
+                              + ", too many to draw; states --graph writes any graph"));
+      content =
+          dot ? out -> GraphFile.writeDot(whole, out) : out -> out.write(Diagram.of(whole).svg());
     } else {
-      content = dot ? out -> NetFormat.DOT.write(model, out) : out -> out.write(picture(model).diagram().svg());
+      content =
+          dot
+              ? out -> NetFormat.DOT.write(model, out)
+              : out -> out.write(picture(model).diagram().svg());
     }
     if (file.isEmpty()) {
       content.writeTo(console.out);
@@ -59,9 +79,18 @@ final class DrawCommand implements Command {
   }
 
   private NetPicture picture(Model model) {
-    NetPicture picture = new NetPicture(model, model.net(), new int[0], NameList.resolve(model.net().places(), around), around.isEmpty() ? MOST_NODES : NEAR);
+    NetPicture picture =
+        new NetPicture(
+            model,
+            model.net(),
+            new int[0],
+            NameList.resolve(model.net().places(), around),
+            around.isEmpty() ? MOST_NODES : NEAR);
     if (around.isEmpty() && picture.size() > MOST_NODES) {
-      throw new Unavailable("the net has over " + Numerals.count(MOST_NODES, "node") + "; draw a part with --around, or all of it as DOT");
+      throw new Unavailable(
+          "the net has over "
+              + Numerals.count(MOST_NODES, "node")
+              + "; draw a part with --around, or all of it as DOT");
     }
     return picture;
   }

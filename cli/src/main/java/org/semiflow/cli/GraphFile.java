@@ -28,15 +28,22 @@ final class GraphFile {
   }
 
   static boolean isAldebaran(String file) {
-    InputException.require(file.matches("(?is).*\\.(aut|dot|gv)"), "a graph's file ends in .aut or .dot");
+    InputException.require(
+        file.matches("(?is).*\\.(aut|dot|gv)"), "a graph's file ends in .aut or .dot");
     return file.toLowerCase(Locale.ROOT).endsWith(".aut");
   }
 
   /** The format has no escapes, so a double quote in a label becomes a single one. */
   static void writeAldebaran(StateGraph graph, Writer out) throws IOException {
     Nodes transitions = graph.net().transitions();
-    String[] labels = IntStream.range(0, transitions.size()).mapToObj(t -> ", \"" + Words.plain(transitions.id(t)).replace('"', '\'') + "\", ").toArray(String[]::new);
-    long edges = IntStream.range(0, graph.size()).mapToLong(state -> graph.endEdge(state) - graph.firstEdge(state)).sum();
+    String[] labels =
+        IntStream.range(0, transitions.size())
+            .mapToObj(t -> ", \"" + Words.plain(transitions.id(t)).replace('"', '\'') + "\", ")
+            .toArray(String[]::new);
+    long edges =
+        IntStream.range(0, graph.size())
+            .mapToLong(state -> graph.endEdge(state) - graph.firstEdge(state))
+            .sum();
     out.write("des (0, " + edges + ", " + graph.size() + ")\n");
     for (int state = 0; state < graph.size(); state++) {
       for (int edge = graph.firstEdge(state); edge < graph.endEdge(state); edge++) {
@@ -47,11 +54,27 @@ final class GraphFile {
 
   static void writeDot(StateGraph graph, Writer out) throws IOException {
     TraceText text = new TraceText(graph.net());
-    out.write("digraph " + DotWriter.quote(graph.net().name()) + " {\n  node [shape=box, style=rounded];\n");
+    out.write(
+        "digraph "
+            + DotWriter.quote(graph.net().name())
+            + " {\n  node [shape=box, style=rounded];\n");
     for (int state = 0; state < graph.size(); state++) {
-      out.write("  s" + state + " [label=" + DotWriter.quote(String.join("\n", text.marked(graph.marking(state), place -> true))) + (state == 0 ? ", peripheries=2" : "") + "];\n");
+      out.write(
+          "  s"
+              + state
+              + " [label="
+              + DotWriter.quote(String.join("\n", text.marked(graph.marking(state), place -> true)))
+              + (state == 0 ? ", peripheries=2" : "")
+              + "];\n");
       for (int edge = graph.firstEdge(state); edge < graph.endEdge(state); edge++) {
-        out.write("  s" + state + " -> s" + graph.target(edge) + " [label=" + DotWriter.quote(text.name(graph.transition(edge))) + "];\n");
+        out.write(
+            "  s"
+                + state
+                + " -> s"
+                + graph.target(edge)
+                + " [label="
+                + DotWriter.quote(text.name(graph.transition(edge)))
+                + "];\n");
       }
     }
     out.write("}\n");

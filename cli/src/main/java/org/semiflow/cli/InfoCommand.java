@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.semiflow.cli.text.Json;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Feature;
 import org.semiflow.net.Model;
@@ -17,6 +16,7 @@ import org.semiflow.net.Numerals;
 import org.semiflow.structural.NetClass;
 import org.semiflow.structural.NetClasses;
 import org.semiflow.structural.symmetry.Automorphisms;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 

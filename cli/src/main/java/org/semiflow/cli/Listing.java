@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.semiflow.cli.text.Json;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
+import org.semiflow.verifier.text.Words;
 
 /** Prints things that a search finds one by one, of which there may be too many to wait for. */
 final class Listing<T> {

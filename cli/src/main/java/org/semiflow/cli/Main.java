@@ -52,7 +52,8 @@ public final class Main {
           "bench",
           "batch",
           "shell");
-  private static final List<String> DATAFLOW = List.of("compose", "delay", "qos", "rewrite", "schedule");
+  private static final List<String> DATAFLOW =
+      List.of("compose", "delay", "qos", "rewrite", "schedule");
   private static final long WIND_UP_MILLIS = 5000;
 
   private Main() {}
@@ -90,7 +91,11 @@ public final class Main {
               "unknown command '"
                   + name
                   + "'; "
-                  + Spelling.nearest(name, Stream.concat(COMMANDS.stream(), DATAFLOW.stream().map("dataflow "::concat)).toList())
+                  + Spelling.nearest(
+                          name,
+                          Stream.concat(
+                                  COMMANDS.stream(), DATAFLOW.stream().map("dataflow "::concat))
+                              .toList())
                       .map(near -> "did you mean '" + near + "'?")
                       .orElse("try --help"));
     };
@@ -98,7 +103,8 @@ public final class Main {
 
   public static void main(String[] args) {
     Console console =
-        new Console(System.in,
+        new Console(
+            System.in,
             writer(FileDescriptor.out),
             writer(FileDescriptor.err),
             Boolean.getBoolean("semiflow.terminal"),
@@ -158,26 +164,34 @@ public final class Main {
   }
 
   static String version() {
-    return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
   /** How many of the first words name the command. */
   private static int words(List<String> args) {
-    return Math.min(args.size(), args.size() > 1 && args.get(0).equals("dataflow") && !args.get(1).startsWith("-") ? 2 : 1);
+    return Math.min(
+        args.size(),
+        args.size() > 1 && args.get(0).equals("dataflow") && !args.get(1).startsWith("-") ? 2 : 1);
   }
 
   static boolean takesJson(List<String> args) {
     String name = String.join(" ", args.subList(0, words(args)));
-    return !name.matches("-.*|help|completion|dataflow|mcc") && new CommandLine(command(name)).getCommandSpec().findOption("--json") != null;
+    return !name.matches("-.*|help|completion|dataflow|mcc")
+        && new CommandLine(command(name)).getCommandSpec().findOption("--json") != null;
   }
 
   /** All commands, for help and completion. */
   private static CommandLine all() {
     CommandLine dataflow = new CommandLine(CommandLine.Model.CommandSpec.create());
-    dataflow.getCommandSpec().usageMessage().description("Analyse streaming applications and scientific workflows.");
+    dataflow
+        .getCommandSpec()
+        .usageMessage()
+        .description("Analyse streaming applications and scientific workflows.");
     DATAFLOW.forEach(name -> dataflow.addSubcommand(name, command("dataflow " + name)));
     CommandLine all = new CommandLine(new Main());
-    COMMANDS.forEach(name -> all.addSubcommand(name, name.equals("dataflow") ? dataflow : command(name)));
+    COMMANDS.forEach(
+        name -> all.addSubcommand(name, name.equals("dataflow") ? dataflow : command(name)));
     return all;
   }
 
@@ -185,7 +199,10 @@ public final class Main {
     int words = words(List.of(args));
     String first = String.join(" ", List.of(args).subList(0, words));
     if (first.equals("--version") || first.equals("completion")) {
-      console.out.println(first.equals("completion") ? picocli.AutoComplete.bash("semiflow", all()) : "semiflow " + version());
+      console.out.println(
+          first.equals("completion")
+              ? picocli.AutoComplete.bash("semiflow", all())
+              : "semiflow " + version());
       return Status.DONE;
     }
     if (List.of("", "help", "--help", "-h", "dataflow").contains(first)) {

@@ -24,14 +24,18 @@ final class NetArgument {
       description = "Which net, of a file that has several.")
   @Nullable String name;
 
-  @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Another value for a constant of the model.")
+  @Option(
+      names = "-D",
+      paramLabel = "NAME=VALUE",
+      description = "Another value for a constant of the model.")
   Map<String, Long> constants = new LinkedHashMap<>();
 
   /** Reads the model, and tells the user on standard error what the reader had to say. */
   Model read(Console console) {
     Model model =
         file.equals("-")
-            ? NetFiles.read(console.in, "standard input", name, constants) : NetFiles.read(Path.of(file), name, constants);
+            ? NetFiles.read(console.in, "standard input", name, constants)
+            : NetFiles.read(Path.of(file), name, constants);
     model.notes().forEach(note -> console.err.println("note: " + Words.plain(note)));
     console.err.flush();
     return model;

@@ -160,7 +160,13 @@ final class PropertyOptions {
       }
     }
     if (properties.isEmpty() && files.isEmpty()) {
-      Declared.claims(model, fairness).forEach(claim -> properties.add(claim.kind() == Property.Kind.DEADLOCK_FREE && !properEnd.isEmpty() ? property(claim.kind(), "", fairness) : claim));
+      Declared.claims(model, fairness)
+          .forEach(
+              claim ->
+                  properties.add(
+                      claim.kind() == Property.Kind.DEADLOCK_FREE && !properEnd.isEmpty()
+                          ? property(claim.kind(), "", fairness)
+                          : claim));
     }
     if (properties.isEmpty() && files.isEmpty()) {
       DEFAULTS.stream()
@@ -191,6 +197,4 @@ final class PropertyOptions {
       throw new InputException(fault);
     }
   }
-
-  
 }

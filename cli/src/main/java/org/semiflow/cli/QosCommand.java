@@ -57,11 +57,26 @@ final class QosCommand extends DataflowCommand {
 
     Report report = new Report(given.title());
     boolean kept = describe(report, pipeline);
-    List<Result> results = net.map(checked -> Analysis.verify(Model.of(checked.net()), checked.properties(), analysis.options(console), new ProgressLine(console))).orElse(List.of());
+    List<Result> results =
+        net.map(
+                checked ->
+                    Analysis.verify(
+                        Model.of(checked.net()),
+                        checked.properties(),
+                        analysis.options(console),
+                        new ProgressLine(console)))
+            .orElse(List.of());
     if (verify) {
-      report.fact("replayed", replayed[0], " firings on the net of " + chosen.stage().name()).verdicts(results);
+      report
+          .fact("replayed", replayed[0], " firings on the net of " + chosen.stage().name())
+          .verdicts(results);
     }
-    return new Outcome(report, () -> series(pipeline), () -> plot(given.title(), pipeline), () -> Model.of(new NodeNet(chosen).net()), kept ? CheckCommand.status(results) : Status.VIOLATED);
+    return new Outcome(
+        report,
+        () -> series(pipeline),
+        () -> plot(given.title(), pipeline),
+        () -> Model.of(new NodeNet(chosen).net()),
+        kept ? CheckCommand.status(results) : Status.VIOLATED);
   }
 
   /** Fills in the report, and tells whether every agreement was kept. */
@@ -99,28 +114,27 @@ final class QosCommand extends DataflowCommand {
                     streams, stream, gate.node().stage().name(), gate.tally(), gate.peakBuffered());
       }
     }
-    report.fact("agreementsKept", kept)
-            .fact(
-                "lastDelivery",
-                pipeline.streams().stream()
-                    .mapToDouble(stream -> pipeline.tally(stream.name()).lastDelivery())
-                    .max()
-                    .orElse(0),
-                " s")
-            .fact(
-                "extraResources",
-                pipeline.nodes().stream().mapToDouble(Node::extraSeconds).sum(),
-                " resource-seconds")
-            .fact(
-                "queued",
-                pipeline.nodes().stream().mapToLong(Node::items).sum(),
-                " items at the end")
-            .table("streams", streams)
-            .lines(
-                "refused",
-                "refused",
-                pipeline.refused().entrySet().stream()
-                    .map(entry -> entry.getKey() + ", as " + entry.getValue()).toList());
+    report
+        .fact("agreementsKept", kept)
+        .fact(
+            "lastDelivery",
+            pipeline.streams().stream()
+                .mapToDouble(stream -> pipeline.tally(stream.name()).lastDelivery())
+                .max()
+                .orElse(0),
+            " s")
+        .fact(
+            "extraResources",
+            pipeline.nodes().stream().mapToDouble(Node::extraSeconds).sum(),
+            " resource-seconds")
+        .fact("queued", pipeline.nodes().stream().mapToLong(Node::items).sum(), " items at the end")
+        .table("streams", streams)
+        .lines(
+            "refused",
+            "refused",
+            pipeline.refused().entrySet().stream()
+                .map(entry -> entry.getKey() + ", as " + entry.getValue())
+                .toList());
     return kept;
   }
 

@@ -3,7 +3,6 @@ package org.semiflow.cli;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.semiflow.cli.text.Json;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Model;
@@ -17,6 +16,7 @@ import org.semiflow.statespace.packed.Layout;
 import org.semiflow.statespace.stubborn.StubbornSets;
 import org.semiflow.statespace.symmetry.Quotient;
 import org.semiflow.structural.symmetry.Automorphisms;
+import org.semiflow.verifier.text.Words;
 
 /** Counts the markings that stubborn sets leave, which says nothing of how many there are. */
 final class ReducedCount implements Observer {

@@ -110,7 +110,9 @@ final class RewriteCommand extends DataflowCommand {
   /** The program as it was written, and the runners-up. */
   private static Table rejected(Optimiser.Plan plan) {
     Table others = Table.of("rejectedAs", "derivation");
-    Stream.concat(plan.variants().stream().filter(variant -> variant.derivation().isEmpty()), plan.variants().stream().limit(OTHERS + 1))
+    Stream.concat(
+            plan.variants().stream().filter(variant -> variant.derivation().isEmpty()),
+            plan.variants().stream().limit(OTHERS + 1))
         .distinct()
         .filter(variant -> !variant.equals(plan.best()) || !variant.isViable())
         .forEach(variant -> others.add(objection(variant, plan.best()), derivation(variant)));

@@ -140,12 +140,25 @@ final class ScheduleCommand extends DataflowCommand {
 
   private static void compare(Report report, Execution real, double predicted) {
     Table fitted = Table.of("overhead", "level", "mean", "fitted");
-    real.fitted().forEach((overhead, length) -> length.byLevel().forEach((level, delay) -> fitted.add(Spelling.word(overhead), level, delay.mean(), shown(delay))));
-    report.fact("realMakespan", real.makespan(), " s").fact("accuracy", predicted / real.makespan(), ", predicted over real").table("fitted", fitted);
+    real.fitted()
+        .forEach(
+            (overhead, length) ->
+                length
+                    .byLevel()
+                    .forEach(
+                        (level, delay) ->
+                            fitted.add(
+                                Spelling.word(overhead), level, delay.mean(), shown(delay))));
+    report
+        .fact("realMakespan", real.makespan(), " s")
+        .fact("accuracy", predicted / real.makespan(), ", predicted over real")
+        .table("fitted", fitted);
   }
 
   private static String shown(Delay delay) {
-    return delay instanceof Delay.Gamma gamma ? "gamma(" + Table.text(List.of(gamma.shape(), gamma.scale())) + ")" : "constant";
+    return delay instanceof Delay.Gamma gamma
+        ? "gamma(" + Table.text(List.of(gamma.shape(), gamma.scale())) + ")"
+        : "constant";
   }
 
   private static Table attempts(Simulation.Outcome run, Dag dag, List<String> machines) {
@@ -171,10 +184,19 @@ final class ScheduleCommand extends DataflowCommand {
   }
 
   private void solve(Report report, Simulation simulation, Console console) {
-    double seconds = Math.min(SOLVER_SECONDS, analysis.timeLeft(console).map(left -> Math.max(0.01, (double) left.toMillis() / 1e3)).orElse(SOLVER_SECONDS));
+    double seconds =
+        Math.min(
+            SOLVER_SECONDS,
+            analysis
+                .timeLeft(console)
+                .map(left -> Math.max(0.01, (double) left.toMillis() / 1e3))
+                .orElse(SOLVER_SECONDS));
     try {
       Optimum.Found best = simulation.optimum(seconds, analysis.options(console).threads());
-      report.fact("optimum", new Measures.Range(best.bound(), best.makespan()), best.bound() < best.makespan() ? " s, when the solver's time ran out" : " s, proved");
+      report.fact(
+          "optimum",
+          new Measures.Range(best.bound(), best.makespan()),
+          best.bound() < best.makespan() ? " s, when the solver's time ran out" : " s, proved");
       report.detail("optimalStarts", DoubleStream.of(best.starts()).boxed().toList());
     } catch (Unavailable none) {
       report.fact("optimum", "unknown", ": " + none.getMessage());
@@ -215,7 +237,14 @@ final class ScheduleCommand extends DataflowCommand {
     }
     Table table = sweepTable(sweep, "makespan", "lowerBound");
     Yaml axis = sweep.entries().get(0);
-    Plot plot = new Plot(given.title(), axis.key(), "makespan (s)", Plot.Style.LINES);
+    boolean numeric =
+        axis.items().stream().allMatch(value -> sweepRow(List.of(value))[0] instanceof Double);
+    Plot plot =
+        new Plot(
+            given.title(),
+            axis.key(),
+            "makespan (s)",
+            numeric ? Plot.Style.LINES : Plot.Style.POINTS);
     for (List<Yaml> point : Sweep.points(sweep)) {
       Yaml changed = Sweep.apply(given, point);
       ScheduleModel each =
@@ -228,10 +257,11 @@ final class ScheduleCommand extends DataflowCommand {
       Measures.Range makespan = makespan(simulation, each.replications(), console, meters);
       Object[] row = sweepRow(point, makespan, simulation.lowerBound());
       table.add(row);
-      plot.add(
-          series(point),
-          row[0] instanceof Double value ? value : axis.items().indexOf(point.get(0)) + 1,
-          makespan.middle());
+      if (numeric) {
+        plot.add(series(point), (Double) row[0], makespan.middle());
+      } else {
+        plot.add(series(point), point.get(0).toString(), makespan.middle());
+      }
     }
     return new Outcome(
         plain.report().table("sweep", table), () -> table, plot::svg, plain.net(), Status.DONE);

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,17 +23,37 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(description = "Open JShell with the Java API imported, or run a script in it.")
 final class ShellCommand implements Command {
   private static final String IMPORTS =
-      Stream.of("java.math.*", "java.nio.file.*", "java.time.*", "java.util.*", "java.util.stream.*", "org.semiflow.api.*", "org.semiflow.net.Net", "org.semiflow.net.NetBuilder", "org.semiflow.net.ArcKind")
+      Stream.of(
+              "java.math.*",
+              "java.nio.file.*",
+              "java.time.*",
+              "java.util.*",
+              "java.util.stream.*",
+              "org.semiflow.api.*",
+              "org.semiflow.net.Net",
+              "org.semiflow.net.NetBuilder",
+              "org.semiflow.net.ArcKind")
           .map(name -> "import " + name + ";\n")
           .collect(Collectors.joining());
 
-  @Parameters(index = "0", arity = "0..1", paramLabel = "SCRIPT", description = "Java statements to run.")
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "SCRIPT",
+      description = "Java statements to run.")
   String script = "";
 
   @Override
   public int run(Console console) throws IOException {
-    InputException.require(ModuleLayer.boot().findModule("jdk.jshell").isPresent(), "the shell needs a JDK, and this Java is a runtime only");
-    return script.isEmpty() ? Session.open() : Session.run(script, InputFiles.read(Path.of(script), in -> new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+    InputException.require(
+        ModuleLayer.boot().findModule("jdk.jshell").isPresent(),
+        "the shell needs a JDK, and this Java is a runtime only");
+    return script.isEmpty()
+        ? Session.open()
+        : Session.run(
+            script,
+            InputFiles.read(
+                Path.of(script), in -> new String(in.readAllBytes(), StandardCharsets.UTF_8)));
   }
 
   /** Apart from the command, which must load where there is no JShell. */
@@ -40,11 +61,41 @@ final class ShellCommand implements Command {
     static int open() throws IOException {
       Path startUp = Files.writeString(Files.createTempFile("semiflow", ".jsh"), IMPORTS);
       try {
-        return JavaShellToolBuilder.builder().persistence(new HashMap<>()).start("--execution", "local", "--class-path", System.getProperty("java.class.path"), "--startup", startUp.toString());
+        return JavaShellToolBuilder.builder()
+            .persistence(new HashMap<>())
+            .start(
+                "--execution",
+                "local",
+                "--class-path",
+                System.getProperty("java.class.path"),
+                "--startup",
+                startUp.toString());
       } catch (Exception failure) {
         throw new IOException("JShell did not start: " + failure, failure);
       } finally {
         Files.delete(startUp);
+      }
+    }
+
+    static void evaluate(JShell shell, String statement, String file, int line) {
+      for (SnippetEvent event : shell.eval(statement)) {
+        if (event.exception() != null) {
+          throw new InputException(
+              file,
+              line,
+              (event.exception() instanceof EvalException thrown
+                      ? thrown.getExceptionClassName() + ": "
+                      : "")
+                  + event.exception().getMessage());
+        } else if (event.status() == Snippet.Status.REJECTED) {
+          throw new InputException(
+              file,
+              line,
+              shell
+                  .diagnostics(event.snippet())
+                  .map(fault -> fault.getMessage(Locale.ROOT))
+                  .collect(Collectors.joining("; ")));
+        }
       }
     }
 
@@ -53,20 +104,25 @@ final class ShellCommand implements Command {
       try (JShell shell = JShell.builder().executionEngine("local").build()) {
         shell.addToClasspath(System.getProperty("java.class.path"));
         IMPORTS.lines().forEach(shell::eval);
-        for (String left = text.replaceFirst("^\uFEFF", "").stripLeading(); !left.isEmpty(); ) {
-          int line = (int) text.substring(0, text.length() - left.length()).chars().filter(c -> c == '\n').count() + 1;
-          SourceCodeAnalysis.CompletionInfo next = shell.sourceCodeAnalysis().analyzeCompletion(left);
-          if (next.completeness() == SourceCodeAnalysis.Completeness.EMPTY) {
-            break;
-          }
-          for (SnippetEvent event : shell.eval(next.completeness().isComplete() ? next.source() : left)) {
-            if (event.exception() != null) {
-              throw new InputException(file, line, (event.exception() instanceof EvalException thrown ? thrown.getExceptionClassName() + ": " : "") + event.exception().getMessage());
-            } else if (event.status() == Snippet.Status.REJECTED) {
-              throw new InputException(file, line, shell.diagnostics(event.snippet()).map(fault -> fault.getMessage(Locale.ROOT)).collect(Collectors.joining("; ")));
+        List<String> lines = text.replaceFirst("^\uFEFF", "").lines().toList();
+        String left = "";
+        for (int line = 1, first = 1; line <= lines.size(); line++) {
+          first = left.isBlank() ? line : first;
+          left += lines.get(line - 1) + "\n";
+          boolean chained = line < lines.size() && lines.get(line).strip().startsWith(".");
+          while (!chained && !left.isBlank()) {
+            SourceCodeAnalysis.CompletionInfo next =
+                shell.sourceCodeAnalysis().analyzeCompletion(left);
+            if (next.completeness().isComplete()
+                || next.completeness() == SourceCodeAnalysis.Completeness.EMPTY) {
+              evaluate(shell, next.source(), file, first);
+              left = next.remaining();
+            } else if (line == lines.size()) {
+              throw new InputException(file, first, "this statement does not end");
+            } else {
+              break;
             }
           }
-          left = next.completeness().isComplete() ? next.remaining().stripLeading() : "";
         }
         return Status.DONE;
       }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.cli.text.MeasureTable;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.logic.Formulas;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Numerals;
 import org.semiflow.performance.TimedNet;
 import org.semiflow.performance.markov.StochasticNet;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 

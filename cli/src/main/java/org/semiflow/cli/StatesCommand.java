@@ -46,7 +46,10 @@ final class StatesCommand implements Command {
           "Store only what stubborn sets need to find every dead marking, and count that.")
   boolean partialOrder;
 
-  @Option(names = "--graph", paramLabel = "FILE", description = "Write the state graph, as .aut or .dot.")
+  @Option(
+      names = "--graph",
+      paramLabel = "FILE",
+      description = "Write the state graph, as .aut or .dot.")
   String graph = "";
 
   @Mixin Analysis analysis = new Analysis();
@@ -69,7 +72,9 @@ final class StatesCommand implements Command {
       throw new InputException(
           "--symmetry and --partial-order reduce the search of --engine explicit");
     }
-    InputException.require(graph.isEmpty() || !(symmetry || partialOrder || engine.timed), "--graph writes the whole graph, with no reduction and no time");
+    InputException.require(
+        graph.isEmpty() || !(symmetry || partialOrder || engine.timed),
+        "--graph writes the whole graph, with no reduction and no time");
     boolean aldebaran = !graph.isEmpty() && GraphFile.isAldebaran(graph);
     if (partialOrder) {
       return new ReducedCount(console, analysis).run(model, symmetry);
@@ -78,9 +83,22 @@ final class StatesCommand implements Command {
     ProgressLine progress = new ProgressLine(console);
     Result result = Analysis.verify(model, count, options, progress).get(0);
     if (!graph.isEmpty()) {
-      Optional<StateGraph> whole = counts(result).filter(known -> known.states().bitLength() < 30).flatMap(known -> GraphFile.explore(model.net(), Integer.MAX_VALUE, analysis.effort(console)));
-      StateGraph written = whole.orElseThrow(() -> new Unavailable("the graph was not written, as it is not known to have under 2^29 markings"));
-      SafeFiles.write(Path.of(graph), aldebaran ? out -> GraphFile.writeAldebaran(written, out) : out -> GraphFile.writeDot(written, out));
+      Optional<StateGraph> whole =
+          counts(result)
+              .filter(known -> known.states().bitLength() < 30)
+              .flatMap(
+                  known ->
+                      GraphFile.explore(model.net(), Integer.MAX_VALUE, analysis.effort(console)));
+      StateGraph written =
+          whole.orElseThrow(
+              () ->
+                  new Unavailable(
+                      "the graph was not written, as it is not known to have under 2^29 markings"));
+      SafeFiles.write(
+          Path.of(graph),
+          aldebaran
+              ? out -> GraphFile.writeAldebaran(written, out)
+              : out -> GraphFile.writeDot(written, out));
     }
     if (analysis.json) {
       Json.print(console.out, json -> write(json, result, progress));

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.function.Consumer;
 import org.semiflow.cli.text.Json;
-import org.semiflow.verifier.text.Words;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Model;
 import org.semiflow.performance.TimedNet;
 import org.semiflow.performance.Unavailable;
+import org.semiflow.verifier.text.Words;
 import picocli.CommandLine.Mixin;
 
 /** A command on a timed net. Where it has no result, it says why, with exit status 3. */

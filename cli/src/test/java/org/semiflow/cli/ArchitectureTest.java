@@ -1,6 +1,8 @@
 package org.semiflow.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -9,6 +11,7 @@ import com.tngtech.archunit.library.GeneralCodingRules;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.semiflow.net.Internal;
 
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
@@ -39,7 +42,22 @@ class ArchitectureTest {
     forbid("logic", own("io", "verifier", "cli"));
     forbid("ltsmin", own("io", "verifier", "cli"));
     forbid("verifier", own("io", "ltsmin", "performance", "cli"));
-    forbid("performance", own("io", "ltsmin", "cli"));
+    forbid("performance", own("io", "ltsmin", "dataflow", "cli"));
+    forbid("dataflow", own("io", "ltsmin", "api", "cli"));
+    forbid("api", own("experiments", "cli"));
+    forbid("experiments", own("cli"));
+  }
+
+  @Test
+  void theApiShowsNothingInternal() {
+    CLASSES.getPackage("org.semiflow.api").getClasses().stream()
+        .filter(type -> java.lang.reflect.Modifier.isPublic(type.reflect().getModifiers()))
+        .flatMap(type -> type.getMethods().stream())
+        .filter(method -> java.lang.reflect.Modifier.isPublic(method.reflect().getModifiers()))
+        .flatMap(method -> method.getAllInvolvedRawTypes().stream())
+        .forEach(
+            type -> assertFalse(type.getPackage().isAnnotatedWith(Internal.class), type.getName()));
+    assertTrue(CLASSES.getPackage("org.semiflow.verifier").isAnnotatedWith(Internal.class));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package org.semiflow.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -81,14 +83,31 @@ class ManualTest {
   private Object locate(String word) {
     return word.startsWith("examples/")
         ? Run.ROOT.resolve(word)
-        : word.matches("[\\w-]+\\.(pnml|json|net|lola|dot)") ? directory.resolve(word) : word;
+        : word.matches("[\\w-]+\\.(pnml|json|net|lola|dot|svg|html|xml|aut|csv)")
+            ? directory.resolve(word)
+            : word;
+  }
+
+  /** A listing that opens with the name of an example is that file, less its first comment. */
+  @Test
+  void listingsAreTheExamples() throws IOException {
+    List<String> listings =
+        blocks("(?:text|yaml|python)").stream()
+            .filter(block -> block.startsWith("# examples/"))
+            .toList();
+    assertFalse(listings.isEmpty());
+    for (String listing : listings) {
+      String[] parts = listing.split("\n", 2);
+      assertTrue(
+          Files.readString(Run.ROOT.resolve(parts[0].substring(2))).endsWith(parts[1]), parts[0]);
+    }
   }
 
   @ParameterizedTest
   @MethodSource("programs")
   void programCompilesAndRuns(String body) throws Exception {
     String imports =
-        Stream.of("net", "net.coloured", "io", "structural", "structural.linear", "verifier")
+        Stream.of("net", "net.coloured", "io", "structural", "structural.linear", "api")
             .map(name -> "import org.semiflow." + name + ".*;")
             .collect(Collectors.joining());
     String code =
@@ -104,8 +123,11 @@ class ManualTest {
         Files.writeString(
             directory.resolve("Example.java"),
             imports
-                + "import java.util.*; import java.nio.file.*; public class Example { public static void run() throws Exception {\n"
-                + code
+                + code.lines()
+                    .filter(line -> line.startsWith("import "))
+                    .collect(Collectors.joining())
+                + "import java.time.*; import java.util.*; import java.nio.file.*; public class Example { public static void run() throws Exception {\n"
+                + code.replaceAll("(?m)^import .*", "")
                 + "}}");
     assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()));
     try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {

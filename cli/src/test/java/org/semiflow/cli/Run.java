@@ -27,7 +27,12 @@ record Run(int status, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Console console =
-        new Console(new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),new PrintWriter(out), new PrintWriter(err), false, System.nanoTime());
+        new Console(
+            new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+            new PrintWriter(out),
+            new PrintWriter(err),
+            false,
+            System.nanoTime());
     int status =
         Main.run(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new), console);
     return new Run(status, out.toString(), err.toString());

@@ -21,7 +21,10 @@ public final class Arguments {
         continue;
       }
       word = word == null ? new StringBuilder() : word;
-      if (c == '\\' && quote != '\'' && i + 1 < line.length() && (quote == 0 ? "\"'\\ " : "\"\\").indexOf(line.charAt(i + 1)) >= 0) {
+      if (c == '\\'
+          && quote != '\''
+          && i + 1 < line.length()
+          && (quote == 0 ? "\"'\\ " : "\"\\").indexOf(line.charAt(i + 1)) >= 0) {
         word.append(line.charAt(++i));
       } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
         quote = quote == 0 ? c : 0;

@@ -22,7 +22,12 @@ import org.semiflow.performance.CsvTable;
  * @param expected by model and question, the right answers
  * @param sbatch further options for Slurm
  */
-public record Campaign(String name, Path directory, List<Run> runs, Map<String, Map<String, String>> expected, List<String> sbatch) {
+public record Campaign(
+    String name,
+    Path directory,
+    List<Run> runs,
+    Map<String, Map<String, String>> expected,
+    List<String> sbatch) {
   /** Stands for the words that start Semiflow itself. */
   static final String SELF = "{semiflow}";
 
@@ -35,7 +40,9 @@ public record Campaign(String name, Path directory, List<Run> runs, Map<String, 
    */
   public record Limits(double seconds, long megabytes, int cores) {}
 
-  /** How commands are run: by Semiflow with further arguments, by a command line, or by a harness. */
+  /**
+   * How commands are run: by Semiflow with further arguments, by a command line, or by a harness.
+   */
   public record Configuration(String name, Kind kind, List<String> words) {}
 
   /** The kinds of configuration. */
@@ -46,7 +53,17 @@ public record Campaign(String name, Path directory, List<Run> runs, Map<String, 
   }
 
   public static Campaign read(Path file) {
-    Yaml given = Yaml.read(file).allow("name", "models", "commands", "configurations", "limits", "seeds", "expected", "sbatch");
+    Yaml given =
+        Yaml.read(file)
+            .allow(
+                "name",
+                "models",
+                "commands",
+                "configurations",
+                "limits",
+                "seeds",
+                "expected",
+                "sbatch");
     Map<String, Subject> models = new LinkedHashMap<>();
     for (Yaml item : given.get("models").items()) {
       for (Subject subject : Subject.of(item)) {
@@ -55,13 +72,26 @@ public record Campaign(String name, Path directory, List<Run> runs, Map<String, 
         }
       }
     }
-    List<Configuration> configurations = given.get("configurations").entries().stream().map(Campaign::configuration).toList();
-    configurations = configurations.isEmpty() ? List.of(new Configuration("semiflow", Kind.ARGUMENTS, List.of())) : configurations;
-    List<List<String>> commands = given.get("commands").items().stream().map(Campaign::words).distinct().toList();
-    int[] seeds = given.get("seeds").isGiven() ? given.get("seeds").items().stream().mapToInt(seed -> seed.whole(0)).distinct().toArray() : new int[1];
+    List<Configuration> configurations =
+        given.get("configurations").entries().stream().map(Campaign::configuration).toList();
+    configurations =
+        configurations.isEmpty()
+            ? List.of(new Configuration("semiflow", Kind.ARGUMENTS, List.of()))
+            : configurations;
+    List<List<String>> commands =
+        given.get("commands").items().stream().map(Campaign::words).distinct().toList();
+    int[] seeds =
+        given.get("seeds").isGiven()
+            ? given.get("seeds").items().stream()
+                .mapToInt(seed -> seed.whole(0))
+                .distinct()
+                .toArray()
+            : new int[1];
     double count = (double) models.size() * commands.size() * configurations.size() * seeds.length;
     if (count == 0 || count > MOST_RUNS) {
-      throw given.fault("a campaign needs models and commands, and has at most " + Numerals.count(MOST_RUNS, "run"));
+      throw given.fault(
+          "a campaign needs models and commands, and has at most "
+              + Numerals.count(MOST_RUNS, "run"));
     }
     Limits limits = limits(given.get("limits"));
     List<Run> runs = new ArrayList<>();
@@ -69,55 +99,80 @@ public record Campaign(String name, Path directory, List<Run> runs, Map<String, 
       String content = Run.digest(model);
       for (List<String> command : commands) {
         for (Configuration configuration : configurations) {
-          IntStream.of(seeds).forEach(seed -> runs.add(Run.of(model, content, command, configuration, limits, seed)));
+          IntStream.of(seeds)
+              .forEach(
+                  seed -> runs.add(Run.of(model, content, command, configuration, limits, seed)));
         }
       }
     }
-    return new Campaign(given.title(), given.directory(), runs, expected(given.get("expected"), models), given.get("sbatch").isGiven() ? words(given.get("sbatch")) : List.of());
+    return new Campaign(
+        given.title(),
+        given.directory(),
+        runs,
+        expected(given.get("expected"), models),
+        given.get("sbatch").isGiven() ? words(given.get("sbatch")) : List.of());
   }
 
   private static Configuration configuration(Yaml value) {
-    List<Yaml> entries = value.longForm("arguments").allow("arguments", "run", "benchkit").entries();
+    List<Yaml> entries =
+        value.longForm("arguments").allow("arguments", "run", "benchkit").entries();
     if (entries.size() > 1) {
       throw value.fault("a configuration has one of arguments, run and benchkit");
     } else if (entries.isEmpty()) {
       return new Configuration(value.key(), Kind.ARGUMENTS, List.of());
     }
     Kind kind = Spelling.constant("key", entries.get(0).key(), Kind.class);
-    return new Configuration(value.key(), kind, kind == Kind.BENCHKIT ? List.of(entries.get(0).path().toAbsolutePath().toString()) : words(entries.get(0)));
+    return new Configuration(
+        value.key(),
+        kind,
+        kind == Kind.BENCHKIT
+            ? List.of(entries.get(0).path().toAbsolutePath().toString())
+            : words(entries.get(0)));
   }
 
   private static Limits limits(Yaml given) {
     given.allow("time", "memory", "cores");
-    Matcher size = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?) ?([mg])(i?b)?").matcher(given.get("memory").text("0m"));
+    Matcher size =
+        Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?) ?([mg])(i?b)?")
+            .matcher(given.get("memory").text("0m"));
     if (!size.matches()) {
       throw given.get("memory").fault("'memory' is a size such as 512m or 8g");
     }
-    long megabytes = Math.round(Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1024 : 1));
+    long megabytes =
+        Math.round(
+            Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1024 : 1));
     return new Limits(given.get("time").positive(60), megabytes, given.get("cores").whole(1, 1));
   }
 
-  private static Map<String, Map<String, String>> expected(Yaml given, Map<String, Subject> models) {
+  private static Map<String, Map<String, String>> expected(
+      Yaml given, Map<String, Subject> models) {
     Map<String, Map<String, String>> expected = new HashMap<>();
     if (given.isGiven() && !given.isMap()) {
-      for (CsvTable.Row row : CsvTable.read(given.path(), List.of("model", "instance"), List.of("question", "answer"))) {
+      for (CsvTable.Row row :
+          CsvTable.read(
+              given.path(), List.of("model", "instance"), List.of("question", "answer"))) {
         if (!row.cells().keySet().containsAll(List.of("question", "answer"))) {
-          throw new InputException(given.path().toString(), row.line(), "a row needs a model, a question and an answer");
+          throw new InputException(
+              given.path().toString(), row.line(), "a row needs a model, a question and an answer");
         }
-        expected.computeIfAbsent(row.key(), absent -> new HashMap<>()).put(row.cells().get("question"), row.cells().get("answer"));
+        expected
+            .computeIfAbsent(row.key(), absent -> new HashMap<>())
+            .put(row.cells().get("question"), row.cells().get("answer"));
       }
       return expected;
     }
     for (Yaml model : given.entries()) {
       model.within(() -> Spelling.find("model", model.key(), models));
-      expected.put(model.key(), model.entries().stream().collect(Collectors.toMap(Yaml::key, Yaml::text)));
+      expected.put(
+          model.key(), model.entries().stream().collect(Collectors.toMap(Yaml::key, Yaml::text)));
     }
     return expected;
   }
 
   /** A list of words, or a line that is split as a shell would, with no expansion. */
   static List<String> words(Yaml given) {
-    List<String> words = given.isList() ? given.texts() : given.within(() -> Arguments.split(given.text()));
+    List<String> words =
+        given.isList() ? given.texts() : given.within(() -> Arguments.split(given.text()));
     if (words.isEmpty()) {
       throw given.fault("'" + given.key() + "' is empty");
     }
@@ -127,6 +182,14 @@ public record Campaign(String name, Path directory, List<Run> runs, Map<String, 
   /** Puts values in place of {@code {name}}. A value is never split or read again. */
   static List<String> fill(List<String> words, Map<String, String> values) {
     Pattern hole = Pattern.compile("\\{(\\w+)}");
-    return words.stream().map(word -> hole.matcher(word).replaceAll(found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())))).toList();
+    return words.stream()
+        .map(
+            word ->
+                hole.matcher(word)
+                    .replaceAll(
+                        found ->
+                            Matcher.quoteReplacement(
+                                values.getOrDefault(found.group(1), found.group()))))
+        .toList();
   }
 }

@@ -14,11 +14,27 @@ import java.util.Map;
  * @param error the start of what it wrote to standard error, if it failed
  */
 public record Outcome(
-    int format, String id, String model, Map<String, String> parameters, String command, String configuration, int seed, String status, int exit,
-    double wallSeconds, double cpuSeconds, double megabytes, String version, String machine, String started, Map<String, String> answers, Map<String, String> fields, String error) {
+    int format,
+    String id,
+    String model,
+    Map<String, String> parameters,
+    String command,
+    String configuration,
+    int seed,
+    String status,
+    int exit,
+    double wallSeconds,
+    double cpuSeconds,
+    double megabytes,
+    String version,
+    String machine,
+    String started,
+    Map<String, String> answers,
+    Map<String, String> fields,
+    String error) {
   static final int FORMAT = 1;
 
-  public boolean isSolved() {
+  public boolean solved() {
     return status.equals("done");
   }
 }

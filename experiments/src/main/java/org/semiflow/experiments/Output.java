@@ -14,7 +14,9 @@ record Output(Map<String, String> answers, Map<String, String> fields) {
     Output output = new Output(new LinkedHashMap<>(), new LinkedHashMap<>());
     for (String line : text.lines().toList()) {
       String[] words = line.strip().split("\\s+", 4);
-      if (words.length > 2 && words[0].matches("FORMULA|STATE_SPACE") && !words[2].matches("CANNOT_COMPUTE|DO_NOT_COMPETE")) {
+      if (words.length > 2
+          && words[0].matches("FORMULA|STATE_SPACE")
+          && !words[2].matches("CANNOT_COMPUTE|DO_NOT_COMPETE")) {
         output.answers.putIfAbsent(words[1], words[2]);
       }
     }
@@ -29,11 +31,15 @@ record Output(Map<String, String> answers, Map<String, String> fields) {
   private void read(JsonNode json) {
     for (JsonNode result : json.path("results")) {
       if (!result.path("verdict").asText("unknown").equals("unknown")) {
-        answers.put(result.path("property").asText(), result.path(result.has("value") ? "value" : "verdict").asText());
+        answers.put(
+            result.path("property").asText(),
+            result.path(result.has("value") ? "value" : "verdict").asText());
       }
     }
     if (json.path("complete").asBoolean()) {
-      Stream.of("states", "edges").filter(json::has).forEach(count -> answers.put(count, json.get(count).asText()));
+      Stream.of("states", "edges")
+          .filter(json::has)
+          .forEach(count -> answers.put(count, json.get(count).asText()));
     }
     flatten("", json);
   }

@@ -16,8 +16,8 @@ import org.semiflow.net.Effort;
 
 /**
  * Runs a command and all that it starts, within limits. On Linux the processes are found, measured
- * and confined to cores through {@code /proc}, {@code timeout} and {@code taskset}. Elsewhere only the
- * time is limited and measured.
+ * and confined to cores through {@code /proc}, {@code timeout} and {@code taskset}. Elsewhere only
+ * the time is limited and measured.
  */
 final class ProcessTree {
   /** A run may take this much longer than its limit to end by itself. */
@@ -44,10 +44,20 @@ final class ProcessTree {
   }
 
   /** Throws {@link Effort.Stopped} if the meter does, once the processes are gone. */
-  static Usage run(ProcessBuilder command, Campaign.Limits limits, Effort effort) throws IOException {
+  static Usage run(ProcessBuilder command, Campaign.Limits limits, Effort effort)
+      throws IOException {
     if (LINUX) {
       // The limit holds even if the campaign itself is killed.
-      List<String> confined = new ArrayList<>(List.of("timeout", "-s", "KILL", Double.toString(limits.seconds() + 2 * GRACE_SECONDS), "taskset", "-c", cores(limits.cores())));
+      List<String> confined =
+          new ArrayList<>(
+              List.of(
+                  "timeout",
+                  "-s",
+                  "KILL",
+                  Double.toString(limits.seconds() + 2 * GRACE_SECONDS),
+                  "taskset",
+                  "-c",
+                  cores(limits.cores())));
       confined.addAll(command.command());
       command.command(confined);
     }
@@ -58,11 +68,15 @@ final class ProcessTree {
     double wall = 0;
     try {
       tree.root.getOutputStream().close();
-      while (limit.isEmpty() && !tree.root.waitFor((long) Math.min(100, 10 + 50 * wall), TimeUnit.MILLISECONDS)) {
+      while (limit.isEmpty()
+          && !tree.root.waitFor((long) Math.min(100, 10 + 50 * wall), TimeUnit.MILLISECONDS)) {
         effort.idle();
         tree.measure();
         wall = (double) (System.nanoTime() - start) / 1e9;
-        limit = wall > limits.seconds() + GRACE_SECONDS ? "timeout" : limits.megabytes() > 0 && tree.peak > (double) limits.megabytes() ? "memory" : "";
+        limit =
+            wall > limits.seconds() + GRACE_SECONDS
+                ? "timeout"
+                : limits.megabytes() > 0 && tree.peak > (double) limits.megabytes() ? "memory" : "";
       }
       wall = (double) (System.nanoTime() - start) / 1e9;
     } catch (InterruptedException e) {
@@ -73,14 +87,22 @@ final class ProcessTree {
       tree.members.forEach(ProcessHandle::destroyForcibly);
       tree.root.destroyForcibly().onExit().join();
     }
-    return new Usage(tree.root.exitValue(), limit, wall, Math.max(tree.cpu, seconds(stat("self"), CHILD_TIME) - before), tree.peak);
+    return new Usage(
+        tree.root.exitValue(),
+        limit,
+        wall,
+        Math.max(tree.cpu, seconds(stat("self"), CHILD_TIME) - before),
+        tree.peak);
   }
 
   /** The first of the cores that this process may use. */
   private static String cores(int count) {
     return Stream.of(status("self", "Cpus_allowed_list").split(",", -1))
         .map(range -> range.split("-", -1))
-        .flatMapToInt(ends -> IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
+        .flatMapToInt(
+            ends ->
+                IntStream.rangeClosed(
+                    Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
         .limit(count)
         .mapToObj(Integer::toString)
         .collect(Collectors.joining(","));
@@ -90,7 +112,14 @@ final class ProcessTree {
     root.descendants().forEach(members::add);
     if (LINUX) {
       // A process whose parent has ended is no descendant any more, but stays in the group.
-      ProcessHandle.allProcesses().filter(each -> stat(Long.toString(each.pid())).skip(GROUP).limit(1).anyMatch(Long.toString(root.pid())::equals)).forEach(members::add);
+      ProcessHandle.allProcesses()
+          .filter(
+              each ->
+                  stat(Long.toString(each.pid()))
+                      .skip(GROUP)
+                      .limit(1)
+                      .anyMatch(Long.toString(root.pid())::equals))
+          .forEach(members::add);
     }
     members.removeIf(each -> !each.isAlive());
     double time = 0;
@@ -110,11 +139,18 @@ final class ProcessTree {
 
   private static Stream<String> stat(String pid) {
     String line = proc(pid, "stat");
-    return line.isEmpty() ? Stream.of() : Stream.of(line.substring(line.lastIndexOf(") ") + 2).split(" ", -1));
+    return line.isEmpty()
+        ? Stream.of()
+        : Stream.of(line.substring(line.lastIndexOf(") ") + 2).split(" ", -1));
   }
 
   private static String status(String pid, String key) {
-    return proc(pid, "status").lines().filter(line -> line.startsWith(key + ":")).map(line -> line.substring(key.length() + 1).strip()).findFirst().orElse("");
+    return proc(pid, "status")
+        .lines()
+        .filter(line -> line.startsWith(key + ":"))
+        .map(line -> line.substring(key.length() + 1).strip())
+        .findFirst()
+        .orElse("");
   }
 
   private static String proc(String pid, String file) {

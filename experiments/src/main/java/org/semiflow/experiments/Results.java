@@ -25,7 +25,8 @@ import org.semiflow.net.InputException;
  * nothing there is ever rewritten. One process at a time may have it open.
  */
 public final class Results implements AutoCloseable {
-  static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final Path directory;
   private final FileChannel log;
@@ -35,12 +36,17 @@ public final class Results implements AutoCloseable {
   public Results(Path directory) throws IOException {
     this.directory = Files.createDirectories(directory).toAbsolutePath();
     Path file = directory.resolve("results.jsonl");
-    log = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    log =
+        FileChannel.open(
+            file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
     try {
       if (log.tryLock() == null) {
         throw new InputException(file.toString(), 0, "another campaign is writing to it");
       }
-      String text = new String(java.nio.channels.Channels.newInputStream(log).readAllBytes(), StandardCharsets.UTF_8);
+      String text =
+          new String(
+              java.nio.channels.Channels.newInputStream(log).readAllBytes(),
+              StandardCharsets.UTF_8);
       List<String> lines = text.lines().toList();
       for (int i = 0; i < lines.size(); i++) {
         parse(lines.get(i), file, i + 1).ifPresent(outcome -> outcomes.put(outcome.id(), outcome));
@@ -58,9 +64,19 @@ public final class Results implements AutoCloseable {
     try {
       JsonNode json = JSON.readTree(line);
       if (json.path("format").asInt() > Outcome.FORMAT) {
-        throw new InputException(file.toString(), number, "format " + json.get("format") + " needs a later version of Semiflow");
+        throw new InputException(
+            file.toString(),
+            number,
+            "format " + json.get("format") + " needs a later version of Semiflow");
       }
-      return json.isObject() ? Optional.of(JSON.treeToValue(json, Outcome.class)) : Optional.empty();
+      return json.isObject()
+          ? Optional.of(JSON.treeToValue(json, Outcome.class))
+          : Optional.empty();
+    } catch (com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException foreign) {
+      throw new InputException(
+          file.toString(),
+          number,
+          "this is no outcome of a run: it has '" + foreign.getPropertyName() + "'");
     } catch (JsonProcessingException cutShort) {
       return Optional.empty();
     }
@@ -81,12 +97,16 @@ public final class Results implements AutoCloseable {
   /** Leaves an outcome in a file of its own, as appending is not safe on a shared file system. */
   public static void deposit(Path directory, Outcome outcome) throws IOException {
     Path parts = Files.createDirectories(directory.resolve("parts"));
-    SafeFiles.write(parts.resolve(outcome.id() + ".json"), out -> out.write(JSON.writeValueAsString(outcome)));
+    SafeFiles.write(
+        parts.resolve(outcome.id() + ".json"), out -> out.write(JSON.writeValueAsString(outcome)));
   }
 
   /** Moves the deposited outcomes into the log. */
   void merge() throws IOException {
-    for (File part : Objects.requireNonNullElse(directory.resolve("parts").toFile().listFiles((parent, name) -> name.endsWith(".json")), new File[0])) {
+    for (File part :
+        Objects.requireNonNullElse(
+            directory.resolve("parts").toFile().listFiles((parent, name) -> name.endsWith(".json")),
+            new File[0])) {
       Optional<Outcome> outcome = parse(Files.readString(part.toPath()), part.toPath(), 1);
       if (outcome.isPresent()) {
         add(outcome.get());

@@ -20,13 +20,34 @@ import org.semiflow.net.InputFiles;
  * @param id a hash of all that defines it, so that a changed run is run again
  * @param modelId a hash of the model's content, or of the command that makes it
  */
-public record Run(String id, Subject model, String modelId, List<String> command, Campaign.Configuration configuration, Campaign.Limits limits, int seed) {
+public record Run(
+    String id,
+    Subject model,
+    String modelId,
+    List<String> command,
+    Campaign.Configuration configuration,
+    Campaign.Limits limits,
+    int seed) {
   private static final int ID_BYTES = 10;
 
-  static Run of(Subject model, String modelId, List<String> command, Campaign.Configuration configuration, Campaign.Limits limits, int seed) {
+  static Run of(
+      Subject model,
+      String modelId,
+      List<String> command,
+      Campaign.Configuration configuration,
+      Campaign.Limits limits,
+      int seed) {
     // Stored results are found by this text, so it is part of their format.
     String definition =
-        String.join("\n", model.name(), modelId, String.join("\0", command), configuration.name(), configuration.kind().name(), String.join("\0", configuration.words()), limits.seconds() + " " + limits.megabytes() + " " + limits.cores() + " " + seed);
+        String.join(
+            "\n",
+            model.name(),
+            modelId,
+            String.join("\0", command),
+            configuration.name(),
+            configuration.kind().name(),
+            String.join("\0", configuration.words()),
+            limits.seconds() + " " + limits.megabytes() + " " + limits.cores() + " " + seed);
     return new Run(hash(definition), model, modelId, command, configuration, limits, seed);
   }
 
@@ -34,7 +55,9 @@ public record Run(String id, Subject model, String modelId, List<String> command
     if (!model.generator().isEmpty()) {
       return hash(String.join("\0", model.generator()));
     }
-    return InputFiles.read(Files.isDirectory(model.source()) ? model.source().resolve("model.pnml") : model.source(), Run::hash);
+    return InputFiles.read(
+        Files.isDirectory(model.source()) ? model.source().resolve("model.pnml") : model.source(),
+        Run::hash);
   }
 
   private static String hash(String text) {

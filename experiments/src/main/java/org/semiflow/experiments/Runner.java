@@ -20,7 +20,8 @@ import org.semiflow.net.InputFiles;
 import org.semiflow.net.Numerals;
 
 /**
- * Does runs on this machine, one at a time. No word of a model's name or path passes through a shell.
+ * Does runs on this machine, one at a time. No word of a model's name or path passes through a
+ * shell.
  *
  * @param launcher the words that start Semiflow
  * @param work the directory for models and logs
@@ -38,16 +39,25 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
     } else if (!Files.exists(target)) {
       Path fresh = Files.createTempDirectory(work.resolve("models"), "new");
       if (!model.generator().isEmpty()) {
-        call(model, new ProcessBuilder(expand(model.generator())).directory(model.source().toFile()).redirectOutput(fresh.resolve("model.pnml").toFile()));
+        call(
+            model,
+            new ProcessBuilder(expand(model.generator()))
+                .directory(model.source().toFile())
+                .redirectOutput(fresh.resolve("model.pnml").toFile()));
       } else if (isArchive(model)) {
-        call(model, new ProcessBuilder("tar", "-xzf", model.source().toString(), "-C", fresh.toString()));
+        call(
+            model,
+            new ProcessBuilder("tar", "-xzf", model.source().toString(), "-C", fresh.toString()));
       } else {
         Files.copy(model.source(), fresh.resolve("model.pnml"));
       }
       Files.move(fresh, target, StandardCopyOption.ATOMIC_MOVE);
     }
     try (Stream<Path> files = Files.walk(target, 2)) {
-      return files.filter(each -> Files.exists(each.resolve("model.pnml"))).findFirst().orElseThrow(() -> new InputException(model.source().toString(), 0, "has no model.pnml"));
+      return files
+          .filter(each -> Files.exists(each.resolve("model.pnml")))
+          .findFirst()
+          .orElseThrow(() -> new InputException(model.source().toString(), 0, "has no model.pnml"));
     }
   }
 
@@ -58,46 +68,90 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
   private static void call(Subject model, ProcessBuilder command) throws IOException {
     Process process = command.start();
     process.getOutputStream().close();
-    String complaint = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8).strip();
-    InputException.require(process.onExit().join().exitValue() == 0, "the model " + model.name() + " could not be made: " + complaint);
+    String complaint =
+        new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+    InputException.require(
+        process.onExit().join().exitValue() == 0,
+        "the model " + model.name() + " could not be made: " + complaint);
   }
 
   private List<String> expand(List<String> words) {
-    return words.stream().flatMap(word -> word.equals(Campaign.SELF) ? launcher.stream() : Stream.of(word)).toList();
+    return words.stream()
+        .flatMap(word -> word.equals(Campaign.SELF) ? launcher.stream() : Stream.of(word))
+        .toList();
+  }
+
+  private static ProcessBuilder harness(Run run, Path directory) {
+    String script = run.configuration().words().get(0);
+    ProcessBuilder harness = new ProcessBuilder("bash", script).directory(directory.toFile());
+    Map<String, String> variables = harness.environment();
+    variables.put("BK_EXAMINATION", run.commandLine());
+    variables.put("BK_INPUT", run.model().name());
+    variables.put("BK_TOOL", run.configuration().name());
+    variables.put("BK_TIME_CONFINEMENT", Long.toString((long) Math.ceil(run.limits().seconds())));
+    variables.putIfAbsent("BK_BIN_PATH", new File(script).getParent() + File.separator);
+    if (run.limits().megabytes() > 0) {
+      variables.put("BK_MEMORY_CONFINEMENT", Long.toString(run.limits().megabytes()));
+    }
+    return harness;
   }
 
   private ProcessBuilder command(Run run, Path directory) {
     Campaign.Limits limits = run.limits();
     Subject subject = run.model();
-    boolean isFile = subject.generator().isEmpty() && Files.isRegularFile(subject.source()) && !isArchive(subject);
+    boolean isFile =
+        subject.generator().isEmpty()
+            && Files.isRegularFile(subject.source())
+            && !isArchive(subject);
     String model = (isFile ? subject.source() : directory.resolve("model.pnml")).toString();
     String seconds = Numerals.real(limits.seconds());
     List<String> words = new ArrayList<>(run.configuration().words());
     if (run.configuration().kind() == Campaign.Kind.BENCHKIT) {
-      ProcessBuilder harness = new ProcessBuilder("bash", words.get(0)).directory(directory.toFile());
-      harness.environment().putAll(Map.of("BK_EXAMINATION", run.commandLine(), "BK_INPUT", subject.name(), "BK_TOOL", run.configuration().name(), "BK_TIME_CONFINEMENT", Long.toString((long) Math.ceil(limits.seconds()))));
-      harness.environment().putIfAbsent("BK_BIN_PATH", new File(words.get(0)).getParent() + File.separator);
-      if (limits.megabytes() > 0) {
-        harness.environment().put("BK_MEMORY_CONFINEMENT", Long.toString(limits.megabytes()));
-      }
-      return harness;
+      return harness(run, directory);
     } else if (run.configuration().kind() == Campaign.Kind.RUN) {
       Map<String, String> values = new HashMap<>(subject.parameters());
-      values.putAll(Map.of("model", model, "dir", directory.toString(), "command", run.commandLine(), "seconds", seconds, "cores", "" + limits.cores(), "megabytes", "" + limits.megabytes(), "seed", "" + run.seed()));
-      return new ProcessBuilder(Campaign.fill(expand(words), values)).directory(campaign.directory().toFile());
+      values.putAll(
+          Map.of(
+              "model",
+              model,
+              "dir",
+              directory.toString(),
+              "command",
+              run.commandLine(),
+              "seconds",
+              seconds,
+              "cores",
+              "" + limits.cores(),
+              "megabytes",
+              "" + limits.megabytes(),
+              "seed",
+              "" + run.seed()));
+      return new ProcessBuilder(Campaign.fill(expand(words), values))
+          .directory(campaign.directory().toFile());
     }
-    List<String> command = new ArrayList<>(run.isExamination() ? List.of("mcc", directory.toString(), run.commandLine()) : run.command());
+    List<String> command =
+        new ArrayList<>(
+            run.isExamination()
+                ? List.of("mcc", directory.toString(), run.commandLine())
+                : run.command());
     if (!run.isExamination()) {
       command.add(Math.min(command.size(), command.get(0).equals("dataflow") ? 2 : 1), model);
       command.add("--json");
     }
     command.addAll(words);
-    Map<String, Object> defaults = new TreeMap<>(Map.of("--timeout", seconds, "--threads", limits.cores(), "--seed", run.seed()));
+    Map<String, Object> defaults =
+        new TreeMap<>(
+            Map.of("--timeout", seconds, "--threads", limits.cores(), "--seed", run.seed()));
     if (limits.megabytes() > 0) {
       // The heap leaves room for the virtual machine and the solver.
       defaults.put("--memory", Math.max(32, limits.megabytes() * 85 / 100 - 100) + "m");
     }
-    defaults.forEach((option, value) -> command.addAll(command.stream().anyMatch(word -> word.startsWith(option)) ? List.of() : List.of(option, value.toString())));
+    defaults.forEach(
+        (option, value) ->
+            command.addAll(
+                command.stream().anyMatch(word -> word.startsWith(option))
+                    ? List.of()
+                    : List.of(option, value.toString())));
     command.addAll(0, launcher);
     return new ProcessBuilder(command).directory(campaign.directory().toFile());
   }
@@ -110,20 +164,38 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
     // A run that outlived a killed campaign may still have the old files open.
     Files.deleteIfExists(out);
     Files.deleteIfExists(err);
-    ProcessBuilder command = command(run, prepare(run)).redirectOutput(out.toFile()).redirectError(err.toFile());
+    ProcessBuilder command =
+        command(run, prepare(run)).redirectOutput(out.toFile()).redirectError(err.toFile());
     Instant started = Instant.now();
     ProcessTree.Usage usage = ProcessTree.run(command, run.limits(), effort);
     Output output = Output.of(start(out, MOST_OUTPUT));
     String status = status(run, usage, output);
     return new Outcome(
-        Outcome.FORMAT, run.id(), run.model().name(), run.model().parameters(), run.commandLine(), run.configuration().name(), run.seed(), status, usage.exit(),
-        Math.rint(usage.wallSeconds() * 1000) / 1000, Math.rint(usage.cpuSeconds() * 100) / 100, Math.rint(usage.megabytes()), version, machine(), started.toString(),
-        output.answers(), output.fields(), status.equals("error") ? start(err, MOST_ERROR).strip() : "");
+        Outcome.FORMAT,
+        run.id(),
+        run.model().name(),
+        run.model().parameters(),
+        run.commandLine(),
+        run.configuration().name(),
+        run.seed(),
+        status,
+        usage.exit(),
+        Math.rint(usage.wallSeconds() * 1000) / 1000,
+        Math.rint(usage.cpuSeconds() * 100) / 100,
+        Math.rint(usage.megabytes()),
+        version,
+        machine(),
+        started.toString(),
+        output.answers(),
+        output.fields(),
+        status.equals("error") ? start(err, MOST_ERROR).strip() : "");
   }
 
   private static String status(Run run, ProcessTree.Usage usage, Output output) {
     boolean ours = run.configuration().kind() == Campaign.Kind.ARGUMENTS;
-    boolean late = usage.wallSeconds() >= run.limits().seconds() - (ours ? Math.min(0.25, run.limits().seconds() / 2) : 0);
+    boolean late =
+        usage.wallSeconds()
+            >= run.limits().seconds() - (ours ? Math.min(0.25, run.limits().seconds() / 2) : 0);
     if (!usage.limit().isEmpty()) {
       return usage.limit();
     } else if (ours ? usage.exit() == 3 : usage.exit() != 0 && !output.answers().isEmpty()) {
@@ -131,7 +203,9 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
     } else if (usage.exit() > (ours ? 1 : 0)) {
       return "error";
     }
-    return run.isExamination() && late ? "timeout" : run.isExamination() && output.answers().isEmpty() ? "unknown" : "done";
+    return run.isExamination() && late
+        ? "timeout"
+        : run.isExamination() && output.answers().isEmpty() ? "unknown" : "done";
   }
 
   private static String start(Path file, int bytes) {
@@ -140,7 +214,17 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
 
   private static String machine() throws IOException {
     Path kernel = Path.of("/proc/sys/kernel/hostname");
-    String host = Files.exists(kernel) ? Files.readString(kernel).strip() : System.getenv().getOrDefault("COMPUTERNAME", System.getenv().getOrDefault("HOSTNAME", "unnamed"));
-    return host + ", " + System.getProperty("os.name") + " " + System.getProperty("os.arch") + ", Java " + Runtime.version().feature();
+    String host =
+        Files.exists(kernel)
+            ? Files.readString(kernel).strip()
+            : System.getenv()
+                .getOrDefault("COMPUTERNAME", System.getenv().getOrDefault("HOSTNAME", "unnamed"));
+    return host
+        + ", "
+        + System.getProperty("os.name")
+        + " "
+        + System.getProperty("os.arch")
+        + ", Java "
+        + Runtime.version().feature();
   }
 }

@@ -15,8 +15,9 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
 
 /**
- * Does the missing runs of a campaign as job arrays, and sends those again that leave no outcome. The
- * job script is always the same, and gets all else as arguments. The nodes must share the directory.
+ * Does the missing runs of a campaign as job arrays, and sends those again that leave no outcome.
+ * The job script is always the same, and gets all else as arguments. The nodes must share the
+ * directory.
  */
 public final class Slurm {
   private static final int ROUNDS = 3;
@@ -37,7 +38,8 @@ public final class Slurm {
   private Slurm() {}
 
   /** {@code worker} is the command that does one run when given {@code --run ID}. */
-  public static void run(Runner runner, Results results, List<String> worker, Effort effort) throws IOException {
+  public static void run(Runner runner, Results results, List<String> worker, Effort effort)
+      throws IOException {
     Path directory = Files.createDirectories(results.directory().resolve("slurm"));
     SafeFiles.write(directory.resolve("job.sh"), out -> out.write(SCRIPT));
     for (int round = 0; round < ROUNDS; round++) {
@@ -49,7 +51,9 @@ public final class Slurm {
         }
         String job = submit(runs, runner.campaign().sbatch(), worker, directory);
         try {
-          for (long pause = 200; isQueued(job, directory); pause = Math.min(10_000, pause * 11 / 10)) {
+          for (long pause = 200;
+              isQueued(job, directory);
+              pause = Math.min(10_000, pause * 11 / 10)) {
             for (long waited = 0; waited < pause; waited += 100) {
               LockSupport.parkNanos(100_000_000);
               effort.idle();
@@ -66,11 +70,23 @@ public final class Slurm {
     }
   }
 
-  private static String submit(List<Run> runs, List<String> options, List<String> worker, Path directory) throws IOException {
-    Path ids = Files.write(Files.createTempFile(directory, "runs", ".txt"), runs.stream().map(Run::id).toList());
+  private static String submit(
+      List<Run> runs, List<String> options, List<String> worker, Path directory)
+      throws IOException {
+    Path ids =
+        Files.write(
+            Files.createTempFile(directory, "runs", ".txt"), runs.stream().map(Run::id).toList());
     Campaign.Limits limits = runs.get(0).limits();
     List<String> command =
-        new ArrayList<>(List.of("sbatch", "--parsable", "--job-name=semiflow", "--output=%A_%a.log", "--array=1-" + runs.size(), "--cpus-per-task=" + limits.cores(), "--time=" + (2 + (long) (limits.seconds() / 60))));
+        new ArrayList<>(
+            List.of(
+                "sbatch",
+                "--parsable",
+                "--job-name=semiflow",
+                "--output=%A_%a.log",
+                "--array=1-" + runs.size(),
+                "--cpus-per-task=" + limits.cores(),
+                "--time=" + (2 + (long) (limits.seconds() / 60))));
     if (limits.megabytes() > 0) {
       command.add("--mem=" + (limits.megabytes() + OWN_MEGABYTES));
     }
@@ -88,7 +104,8 @@ public final class Slurm {
   }
 
   private static String call(List<String> command, Path directory) throws IOException {
-    Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
+    Process process =
+        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
     return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
   }
 }

@@ -19,20 +19,27 @@ import org.semiflow.net.Spelling;
 /**
  * A model of a campaign.
  *
- * @param source its file, contest archive or contest directory; for a generated one, the directory in
- *     which the generator runs
+ * @param source its file, contest archive or contest directory; for a generated one, the directory
+ *     in which the generator runs
  * @param generator the command that prints it, or none
  * @param family what its name begins with
  * @param parameters the values that it was generated for
  */
-public record Subject(String name, Path source, List<String> generator, String family, Map<String, String> parameters) {
+public record Subject(
+    String name,
+    Path source,
+    List<String> generator,
+    String family,
+    Map<String, String> parameters) {
   private static final int MOST_VALUES = 100_000;
   static final String ARCHIVE = "(?i)\\.(tgz|tar\\.gz)$";
 
   /** The models of one item in a campaign's list. {@link Campaign#SELF} stands for our launcher. */
   static List<Subject> of(Yaml given) {
     if (!given.isMap()) {
-      return files(given).stream().map(file -> new Subject(stem(file), file, List.of(), "", Map.of())).toList();
+      return files(given).stream()
+          .map(file -> new Subject(stem(file), file, List.of(), "", Map.of()))
+          .toList();
     }
     boolean ours = given.get("generate").isGiven();
     if (ours) {
@@ -41,17 +48,35 @@ public record Subject(String name, Path source, List<String> generator, String f
       given.allow("name", "run", "parameters", "generate");
     }
     String family = given.get(ours ? "generate" : "name").text();
-    List<String> template = ours ? List.of(Campaign.SELF, "generate", family, "{size}") : Campaign.words(given.get("run"));
+    List<String> template =
+        ours
+            ? List.of(Campaign.SELF, "generate", family, "{size}")
+            : Campaign.words(given.get("run"));
     List<Map<String, String>> points = List.of(Map.of());
     for (Yaml axis : ours ? List.of(given.get("size")) : given.get("parameters").entries()) {
       List<String> values = values(axis);
       if ((long) points.size() * values.size() > MOST_VALUES) {
         throw axis.fault("a generator makes at most " + Numerals.count(MOST_VALUES, "model"));
       }
-      points = points.stream().flatMap(point -> values.stream().map(value -> with(point, ours ? "size" : axis.key(), value))).toList();
+      points =
+          points.stream()
+              .flatMap(
+                  point ->
+                      values.stream().map(value -> with(point, ours ? "size" : axis.key(), value)))
+              .toList();
     }
     return points.stream()
-        .map(point -> new Subject(family + point.values().stream().map(value -> "-" + value).collect(Collectors.joining()), given.directory(), Campaign.fill(template, point), family, point))
+        .map(
+            point ->
+                new Subject(
+                    family
+                        + point.values().stream()
+                            .map(value -> "-" + value)
+                            .collect(Collectors.joining()),
+                    given.directory(),
+                    Campaign.fill(template, point),
+                    family,
+                    point))
         .toList();
   }
 
@@ -65,11 +90,16 @@ public record Subject(String name, Path source, List<String> generator, String f
   private static List<String> values(Yaml axis) {
     List<String> values = new ArrayList<>();
     for (String text : axis.isList() ? axis.texts() : List.of(axis.text())) {
-      Matcher range = Pattern.compile("(\\d{1,15}) *\\.\\. *(\\d{1,15})(?: +by +([1-9]\\d{0,14}))?").matcher(text);
+      Matcher range =
+          Pattern.compile("(\\d{1,15}) *\\.\\. *(\\d{1,15})(?: +by +([1-9]\\d{0,14}))?")
+              .matcher(text);
       if (range.matches()) {
         long last = Long.parseLong(range.group(2));
         long step = range.group(3) == null ? 1 : Long.parseLong(range.group(3));
-        LongStream.iterate(Long.parseLong(range.group(1)), value -> value <= last, value -> value + step).limit(MOST_VALUES + 1).forEach(value -> values.add(Long.toString(value)));
+        LongStream.iterate(
+                Long.parseLong(range.group(1)), value -> value <= last, value -> value + step)
+            .limit(MOST_VALUES + 1)
+            .forEach(value -> values.add(Long.toString(value)));
       } else {
         values.add(text);
       }
@@ -83,8 +113,14 @@ public record Subject(String name, Path source, List<String> generator, String f
     if (Files.exists(path)) {
       return List.of(path);
     }
-    String[] names = Objects.requireNonNullElse(path.resolveSibling(".").toFile().list(), new String[0]);
-    List<Path> found = Stream.of(names).filter(name -> Spelling.matches(String.valueOf(path.getFileName()), name)).sorted().map(path::resolveSibling).toList();
+    String[] names =
+        Objects.requireNonNullElse(path.resolveSibling(".").toFile().list(), new String[0]);
+    List<Path> found =
+        Stream.of(names)
+            .filter(name -> Spelling.matches(String.valueOf(path.getFileName()), name))
+            .sorted()
+            .map(path::resolveSibling)
+            .toList();
     if (found.isEmpty()) {
       throw given.fault("no file matches '" + given.text() + "'");
     }
@@ -93,6 +129,8 @@ public record Subject(String name, Path source, List<String> generator, String f
 
   private static String stem(Path file) {
     String name = String.valueOf(file.getFileName());
-    return Files.isDirectory(file) ? name : name.replaceFirst("(?i)(\\.tar)?\\.gz$", "").replaceFirst("(?<=.)\\.[A-Za-z]+$", "");
+    return Files.isDirectory(file)
+        ? name
+        : name.replaceFirst("(?i)(\\.tar)?\\.gz$", "").replaceFirst("(?<=.)\\.[A-Za-z]+$", "");
   }
 }

@@ -17,9 +17,16 @@ public final class Tally {
    * @param expected the right answer, or empty
    * @param answers by configuration, the different answers that its runs gave
    */
-  public record Question(String model, String command, String question, String expected, Map<String, Set<String>> answers) {
+  public record Question(
+      String model,
+      String command,
+      String question,
+      String expected,
+      Map<String, Set<String>> answers) {
     public boolean isWrong(String configuration) {
-      return !expected.isEmpty() && answers.getOrDefault(configuration, Set.of()).stream().anyMatch(answer -> !agree(answer, expected));
+      return !expected.isEmpty()
+          && answers.getOrDefault(configuration, Set.of()).stream()
+              .anyMatch(answer -> !agree(answer, expected));
     }
 
     public boolean isDisputed() {
@@ -34,11 +41,26 @@ public final class Tally {
   public static List<Question> of(Campaign campaign, List<Outcome> outcomes) {
     Map<List<String>, Map<String, Question>> questions = new LinkedHashMap<>();
     for (Outcome outcome : outcomes) {
-      Map<String, Question> own = questions.computeIfAbsent(List.of(outcome.model(), outcome.command()), absent -> new TreeMap<>());
+      Map<String, Question> own =
+          questions.computeIfAbsent(
+              List.of(outcome.model(), outcome.command()), absent -> new TreeMap<>());
       Map<String, String> expected = campaign.expected().getOrDefault(outcome.model(), Map.of());
-      outcome.answers().forEach((name, answer) ->
-          own.computeIfAbsent(name, absent -> new Question(outcome.model(), outcome.command(), name, expected.getOrDefault(name, "").replaceFirst("^\\?$", ""), new LinkedHashMap<>()))
-              .answers.computeIfAbsent(outcome.configuration(), absent -> new TreeSet<>()).add(answer));
+      outcome
+          .answers()
+          .forEach(
+              (name, answer) ->
+                  own.computeIfAbsent(
+                          name,
+                          absent ->
+                              new Question(
+                                  outcome.model(),
+                                  outcome.command(),
+                                  name,
+                                  expected.getOrDefault(name, "").replaceFirst("^\\?$", ""),
+                                  new LinkedHashMap<>()))
+                      .answers
+                      .computeIfAbsent(outcome.configuration(), absent -> new TreeSet<>())
+                      .add(answer));
     }
     return questions.values().stream().flatMap(own -> own.values().stream()).toList();
   }
@@ -49,7 +71,11 @@ public final class Tally {
     if (!one.matches(number) || !other.matches(number)) {
       return one.replace("+", "").equalsIgnoreCase(other.replace("+", ""));
     }
-    BigDecimal slack = Stream.of(one, other).filter(text -> text.matches(".*[eE].*")).map(text -> new BigDecimal(text).ulp()).reduce(BigDecimal.ZERO, BigDecimal::max);
+    BigDecimal slack =
+        Stream.of(one, other)
+            .filter(text -> text.matches(".*[eE].*"))
+            .map(text -> new BigDecimal(text).ulp())
+            .reduce(BigDecimal.ZERO, BigDecimal::max);
     return new BigDecimal(one).subtract(new BigDecimal(other)).abs().compareTo(slack) <= 0;
   }
 }

@@ -12,7 +12,6 @@ import org.semiflow.net.Spelling;
  * <p>A fault is an {@link InputException} that gives the column and points at it.
  */
 public final class Formulas {
-  
 
   private Formulas() {}
 

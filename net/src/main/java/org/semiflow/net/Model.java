@@ -17,7 +17,11 @@ public final class Model {
   private final Specification specification;
   private volatile @Nullable Net net;
 
-  private Model(@Nullable Net net, @Nullable ColouredNet coloured, Annotations annotations, Specification specification) {
+  private Model(
+      @Nullable Net net,
+      @Nullable ColouredNet coloured,
+      Annotations annotations,
+      Specification specification) {
     this.specification = specification;
     this.net = net;
     this.coloured = coloured;

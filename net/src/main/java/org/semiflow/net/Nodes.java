@@ -75,8 +75,8 @@ public final class Nodes {
   }
 
   /**
-   * By node, the first of those that are one action with it. Copies that all bear their group's name
-   * are cases of one action, such as a statement for each value of a variable.
+   * By node, the first of those that are one action with it. Copies that all bear their group's
+   * name are cases of one action, such as a statement for each value of a variable.
    */
   public int[] actions() {
     int[] actions = IntStream.range(0, ids.length).toArray();

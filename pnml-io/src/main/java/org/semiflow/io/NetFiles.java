@@ -25,7 +25,8 @@ import org.semiflow.net.Model;
 public final class NetFiles {
   private static final int MAX_TEXT_BYTES = 1 << 29;
   private static final int SNIFFED_BYTES = 256;
-  private static final String KNOWN = "PNML, Semiflow .sem, TINA .net, LoLA and GreatSPN .PNPRO are read";
+  private static final String KNOWN =
+      "PNML, Semiflow .sem, TINA .net, LoLA and GreatSPN .PNPRO are read";
 
   private NetFiles() {}
 
@@ -49,7 +50,8 @@ public final class NetFiles {
     return read(stream, source, net, Map.of());
   }
 
-  public static Model read(InputStream stream, String source, @Nullable String net, Map<String, Long> constants) {
+  public static Model read(
+      InputStream stream, String source, @Nullable String net, Map<String, Long> constants) {
     try {
       InputStream in = new BufferedInputStream(stream);
       byte[] start = peek(in);
@@ -134,7 +136,7 @@ public final class NetFiles {
     } catch (CharacterCodingException e) {
       throw new Fault(0, "the file is neither XML nor text in UTF-8");
     }
-    }
+  }
 
   private static Model parse(String text, int firstLine, String name, @Nullable String net) {
     TinaReader tina = new TinaReader(new Scanner(text, firstLine), name);

@@ -6,10 +6,14 @@ import java.util.function.LongConsumer;
 public final class Seeds {
   private Seeds() {}
 
-  /** Checks seeds 0 to {@code count - 1}; {@code -Dsemiflow.seeds=N} asks for another count. */
+  /**
+   * Checks so many seeds from 0 on. {@code -Dsemiflow.seeds=N} asks for another count, and {@code
+   * -Dsemiflow.firstSeed=N} for another start.
+   */
   public static void forEach(int count, LongConsumer property) {
-    long end = Long.getLong("semiflow.seeds", count);
-    for (long seed = 0; seed < end; seed++) {
+    long first = Long.getLong("semiflow.firstSeed", 0);
+    long end = first + Long.getLong("semiflow.seeds", count);
+    for (long seed = first; seed < end; seed++) {
       try {
         property.accept(seed);
       } catch (AssertionError | RuntimeException failure) {

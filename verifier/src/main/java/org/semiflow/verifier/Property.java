@@ -66,8 +66,12 @@ public final class Property {
       for (String choice : choices) {
         String[] parts = choice.split("\\s*:\\s*|\\s+", 2);
         boolean isWeak = parts[0].equalsIgnoreCase("weak");
-        if ((!isWeak && !parts[0].equalsIgnoreCase("strong")) || (parts.length > 1 && parts[1].isBlank())) {
-          throw new InputException("fairness is weak or strong, perhaps with transitions as in weak:enter_*; not '" + choice + "'");
+        if ((!isWeak && !parts[0].equalsIgnoreCase("strong"))
+            || (parts.length > 1 && parts[1].isBlank())) {
+          throw new InputException(
+              "fairness is weak or strong, perhaps with transitions as in weak:enter_*; not '"
+                  + choice
+                  + "'");
         }
         (isWeak ? weak : strong).add(parts.length > 1 ? parts[1] : "*");
       }

@@ -35,7 +35,11 @@ public record Result(
 
   /** Whether it is known, and is not what its file expects or, with no expectation, is violated. */
   public boolean fails() {
-    return decision.isPresent() && property.expected().map(expected -> !expected.equals(outcome())).orElse(verdict() == Verdict.VIOLATED);
+    return decision.isPresent()
+        && property
+            .expected()
+            .map(expected -> !expected.equals(outcome()))
+            .orElse(verdict() == Verdict.VIOLATED);
   }
 
   /** The verdict in a word, or the value of a maximum, as a property file would expect it. */

@@ -59,7 +59,9 @@ public final class Workflows {
     boolean concerned =
         property.kind() == Property.Kind.DEADLOCK_FREE || property.kind() == Property.Kind.SOUND;
     String ended = model.specification().ended();
-    if (property.kind() == Property.Kind.DEADLOCK_FREE && !ended.isEmpty() && property.argument(model.net()).isEmpty()) {
+    if (property.kind() == Property.Kind.DEADLOCK_FREE
+        && !ended.isEmpty()
+        && property.argument(model.net()).isEmpty()) {
       return Property.of(property.kind(), ended).expecting(property.expected());
     }
     if (!concerned || finals.isEmpty() || !property.argument(model.net()).isEmpty()) {

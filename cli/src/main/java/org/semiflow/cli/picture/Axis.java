@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.semiflow.net.Numerals;
 
 /** A range of values laid along a line, with round ticks. */
@@ -14,6 +16,7 @@ final class Axis {
   private final double high;
   private final double from;
   private final double to;
+  private List<String> names = List.of();
 
   /** A linear axis includes 0. {@code from} and {@code to} are in pixels. */
   Axis(double[] values, boolean logarithmic, double from, double to) {
@@ -40,6 +43,20 @@ final class Axis {
     for (int i = 0; low + i * step <= high + step / 2; i++) {
       ticks.add(logarithmic ? Math.pow(10, low + i * step) : low + i * step);
     }
+    if (logarithmic && high - low <= 3) {
+      ticks.addAll(
+          ticks.subList(0, ticks.size() - 1).stream()
+              .flatMap(decadeStart -> Stream.of(2 * decadeStart, 5 * decadeStart))
+              .toList());
+    }
+  }
+
+  /** Makes it an axis of categories, which stand at 1, 2 and so on. */
+  Axis named(List<String> categories) {
+    names = categories;
+    ticks.clear();
+    IntStream.rangeClosed(1, categories.size()).forEach(position -> ticks.add((double) position));
+    return this;
   }
 
   private double scaled(double value) {
@@ -54,7 +71,11 @@ final class Axis {
   void drawBelow(Markup svg, double top, double bottom, String title) {
     for (double tick : ticks) {
       svg.line(at(tick), top, at(tick), bottom, "#e4e4e4")
-          .label(at(tick), bottom + 17, "middle", Numerals.real(tick));
+          .label(
+              at(tick),
+              bottom + 17,
+              "middle",
+              names.isEmpty() ? Numerals.real(tick) : names.get((int) tick - 1));
     }
     svg.line(from, bottom, to, bottom, "black")
         .label((from + to) / 2, bottom + 38, "middle", title);

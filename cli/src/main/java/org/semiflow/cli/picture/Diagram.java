@@ -13,6 +13,7 @@ import org.semiflow.verifier.text.TraceText;
 public final class Diagram {
   static final double RADIUS = 15;
   static final double LINE = 14;
+  static final double GAP = 4;
 
   /** The look of a node. */
   enum Shape {
@@ -31,7 +32,7 @@ public final class Diagram {
     RESET
   }
 
-  /** A node. {@code x} and {@code y} are its centre; a place or transition has its label below. */
+  /** A node. {@code x} and {@code y} are its centre. */
   static final class Node {
     final Shape shape;
     final List<String> lines;
@@ -41,7 +42,10 @@ public final class Diagram {
 
     Node(Shape shape, List<String> lines, String content) {
       this.shape = shape;
-      this.lines = lines.stream().map(line -> line.length() > 44 ? line.substring(0, 42) + "…" : line).toList();
+      this.lines =
+          lines.stream()
+              .map(line -> line.length() > 44 ? line.substring(0, 42) + "…" : line)
+              .toList();
       this.content = content;
     }
 
@@ -58,15 +62,22 @@ public final class Diagram {
     }
 
     double height() {
-      return holdsLabel() ? LINE * lines.size() + 10 : shape == Shape.PLACE ? 2 * RADIUS : 1.5 * RADIUS;
+      return holdsLabel()
+          ? LINE * lines.size() + 10
+          : shape == Shape.PLACE ? 2 * RADIUS : 1.5 * RADIUS;
     }
 
     /** Where the line from its centre towards a point leaves it. */
     double[] border(double[] towards) {
       double dx = towards[0] - x;
       double dy = towards[1] - y;
-      double scale = shape == Shape.PLACE ? RADIUS / Math.hypot(dx, dy) : Math.min(width() / 2 / Math.abs(dx), height() / 2 / Math.abs(dy));
-      return Double.isFinite(scale) ? new double[] {x + dx * scale, y + dy * scale} : new double[] {x, y};
+      double scale =
+          shape == Shape.PLACE
+              ? RADIUS / Math.hypot(dx, dy)
+              : Math.min(width() / 2 / Math.abs(dx), height() / 2 / Math.abs(dy));
+      return Double.isFinite(scale)
+          ? new double[] {x + dx * scale, y + dy * scale}
+          : new double[] {x, y};
     }
   }
 
@@ -76,6 +87,9 @@ public final class Diagram {
   final String title;
   final List<Node> nodes = new ArrayList<>();
   final List<Edge> edges = new ArrayList<>();
+
+  /** Labels stand beside their nodes in a layout from top to bottom, and below them in a file's. */
+  private boolean labelsBelow;
 
   Diagram(String title) {
     this.title = title;
@@ -91,9 +105,17 @@ public final class Diagram {
     TraceText text = new TraceText(graph.net());
     for (int state = 0; state < graph.size(); state++) {
       List<String> marked = text.marked(graph.marking(state), place -> true);
-      diagram.nodes.add(new Node(state == 0 ? Shape.INITIAL_MARKING : Shape.MARKING, marked.isEmpty() ? List.of("nothing") : marked, ""));
+      diagram.nodes.add(
+          new Node(
+              state == 0 ? Shape.INITIAL_MARKING : Shape.MARKING,
+              marked.isEmpty() ? List.of("nothing") : marked,
+              ""));
       for (int edge = graph.firstEdge(state); edge < graph.endEdge(state); edge++) {
-        diagram.connect(state, graph.target(edge), Ends.ARROW, graph.net().transitions().name(graph.transition(edge)));
+        diagram.connect(
+            state,
+            graph.target(edge),
+            Ends.ARROW,
+            graph.net().transitions().name(graph.transition(edge)));
       }
     }
     Layers.arrange(diagram);
@@ -102,10 +124,13 @@ public final class Diagram {
 
   /** Joins nodes that have their positions by straight lines. */
   void straighten() {
+    labelsBelow = true;
     for (Edge edge : edges) {
       Node from = nodes.get(edge.from);
       Node to = nodes.get(edge.to);
-      edge.points.addAll(List.of(from.border(new double[] {to.x, to.y}), to.border(new double[] {from.x, from.y})));
+      edge.points.addAll(
+          List.of(
+              from.border(new double[] {to.x, to.y}), to.border(new double[] {from.x, from.y})));
       edge.labelAt[0] = (from.x + to.x) / 2 + 7;
       edge.labelAt[1] = (from.y + to.y) / 2 - 7;
     }
@@ -116,47 +141,125 @@ public final class Diagram {
     DoubleSummaryStatistics xs = new DoubleSummaryStatistics();
     DoubleSummaryStatistics ys = new DoubleSummaryStatistics();
     for (Node node : nodes) {
-      double half = Math.max(node.width(), node.labelWidth()) / 2;
-      DoubleStream.of(node.x - half, node.x + half).forEach(xs);
-      DoubleStream.of(node.y - node.height() / 2, node.y + node.height() / 2 + (node.holdsLabel() ? 0 : LINE * node.lines.size())).forEach(ys);
+      double half = Math.max(node.width(), labelsBelow ? node.labelWidth() : 0) / 2;
+      DoubleStream.of(
+              node.x - half,
+              node.x + half + (labelsBelow || node.holdsLabel() ? 0 : node.labelWidth()))
+          .forEach(xs);
+      DoubleStream.of(
+              node.y - node.height() / 2, node.y + node.height() / 2 + (labelsBelow ? LINE : 0))
+          .forEach(ys);
     }
     for (Edge edge : edges) {
       edge.points.forEach(point -> xs.accept(point[0]));
       edge.points.forEach(point -> ys.accept(point[1]));
       if (!edge.label.isEmpty()) {
-        DoubleStream.of(-0.5, 0.5).forEach(side -> xs.accept(edge.labelAt[0] + side * Markup.width(edge.label)));
+        DoubleStream.of(-0.5, 0.5)
+            .forEach(side -> xs.accept(edge.labelAt[0] + side * Markup.width(edge.label)));
         ys.accept(edge.labelAt[1]);
       }
     }
     DoubleStream.of(0).filter(any -> nodes.isEmpty()).forEach(xs.andThen(ys));
     Markup svg = Markup.svg(xs.getMax() - xs.getMin() + 40, ys.getMax() - ys.getMin() + 40, title);
-    svg.open("g", "transform", "translate(" + Markup.number(20 - xs.getMin()) + " " + Markup.number(20 - ys.getMin()) + ")");
+    svg.open(
+        "g",
+        "transform",
+        "translate("
+            + Markup.number(20 - xs.getMin())
+            + " "
+            + Markup.number(20 - ys.getMin())
+            + ")");
     edges.forEach(edge -> draw(svg, edge));
     IntStream.range(0, nodes.size()).forEach(i -> draw(svg, i, nodes.get(i)));
     return svg.finish();
   }
 
-  private static void draw(Markup svg, int index, Node node) {
+  private void draw(Markup svg, int index, Node node) {
     svg.open("g", "data-node", index);
     if (node.shape == Shape.PLACE) {
-      svg.element("circle", "", "class", "shape", "cx", node.x, "cy", node.y, "r", RADIUS, "fill", "white", "stroke", "black");
-      svg.element("text", node.content, "class", "tokens", "x", node.x, "y", node.y + 4.5, "text-anchor", "middle", "font-weight", "bold");
+      svg.element(
+          "circle", "", "class", "shape", "cx", node.x, "cy", node.y, "r", RADIUS, "fill", "white",
+          "stroke", "black");
+      svg.element(
+          "text",
+          node.content,
+          "class",
+          "tokens",
+          "x",
+          node.x,
+          "y",
+          node.y + 4.5,
+          "text-anchor",
+          "middle",
+          "font-weight",
+          "bold");
     } else {
       svg.element(
-          "rect", "", "class", "shape", "x", node.x - node.width() / 2, "y", node.y - node.height() / 2, "width", node.width(), "height", node.height(),
-          "rx", node.holdsLabel() ? 7 : 0, "fill", node.holdsLabel() ? "white" : "#d5dbe3", "stroke", "black", "stroke-width", node.shape == Shape.INITIAL_MARKING ? 3 : 1);
+          "rect",
+          "",
+          "class",
+          "shape",
+          "x",
+          node.x - node.width() / 2,
+          "y",
+          node.y - node.height() / 2,
+          "width",
+          node.width(),
+          "height",
+          node.height(),
+          "rx",
+          node.holdsLabel() ? 7 : 0,
+          "fill",
+          node.holdsLabel() ? "white" : "#d5dbe3",
+          "stroke",
+          "black",
+          "stroke-width",
+          node.shape == Shape.INITIAL_MARKING ? 3 : 1);
     }
-    double top = node.holdsLabel() ? node.y - node.height() / 2 + 2 : node.y + node.height() / 2;
+    boolean beside = !labelsBelow && !node.holdsLabel();
+    double top =
+        labelsBelow ? node.y + node.height() / 2 : node.y - LINE * node.lines.size() / 2 - 3;
     for (int line = 0; line < node.lines.size(); line++) {
-      svg.element("text", node.lines.get(line), "x", node.x, "y", top + LINE * (line + 1), "text-anchor", "middle", "stroke", "white", "stroke-width", 3, "paint-order", "stroke");
+      svg.element(
+          "text",
+          node.lines.get(line),
+          "x",
+          node.x + (beside ? RADIUS + GAP : 0),
+          "y",
+          top + LINE * (line + 1),
+          "text-anchor",
+          beside ? "start" : "middle",
+          "stroke",
+          "white",
+          "stroke-width",
+          3,
+          "paint-order",
+          "stroke");
     }
     svg.close();
   }
 
   private static void draw(Markup svg, Edge edge) {
     List<double[]> points = edge.points;
-    String path = points.stream().map(point -> Markup.number(point[0]) + " " + Markup.number(point[1])).collect(Collectors.joining("L", "M", ""));
-    svg.element("path", "", "data-from", edge.from, "data-to", edge.to, "d", path, "fill", "none", "stroke", "#444", "stroke-dasharray", edge.ends == Ends.PLAIN ? "4 3" : "none");
+    String path =
+        points.stream()
+            .map(point -> Markup.number(point[0]) + " " + Markup.number(point[1]))
+            .collect(Collectors.joining("L", "M", ""));
+    svg.element(
+        "path",
+        "",
+        "data-from",
+        edge.from,
+        "data-to",
+        edge.to,
+        "d",
+        path,
+        "fill",
+        "none",
+        "stroke",
+        "#444",
+        "stroke-dasharray",
+        edge.ends == Ends.PLAIN ? "4 3" : "none");
     if (edge.ends != Ends.PLAIN) {
       head(svg, points.get(points.size() - 2), points.get(points.size() - 1), edge.ends);
     }
@@ -164,13 +267,44 @@ public final class Diagram {
       head(svg, points.get(1), points.get(0), Ends.ARROW);
     }
     if (!edge.label.isEmpty()) {
-      svg.element("text", edge.label, "x", edge.labelAt[0], "y", edge.labelAt[1] + 4, "text-anchor", "middle", "font-size", 11, "font-style", "italic");
+      svg.element(
+          "text",
+          edge.label,
+          "x",
+          edge.labelAt[0],
+          "y",
+          edge.labelAt[1] + 4,
+          "text-anchor",
+          "middle",
+          "font-size",
+          11,
+          "font-style",
+          "italic");
     }
   }
 
   private static void head(Markup svg, double[] from, double[] tip, Ends ends) {
-    String shape = ends == Ends.INHIBITOR ? "M0 0a4 4 0 1 0-8 0a4 4 0 1 0 8 0" : ends == Ends.RESET ? "M0 0l-7-3.5v7zm-7 0l-7-3.5v7z" : "M0 0l-8-3.5v7z";
+    String shape =
+        ends == Ends.INHIBITOR
+            ? "M0 0a4 4 0 1 0-8 0a4 4 0 1 0 8 0"
+            : ends == Ends.RESET ? "M0 0l-7-3.5v7zm-7 0l-7-3.5v7z" : "M0 0l-8-3.5v7z";
     String turn = Markup.number(Math.toDegrees(Math.atan2(tip[1] - from[1], tip[0] - from[0])));
-    svg.element("path", "", "d", shape, "fill", ends == Ends.INHIBITOR ? "white" : "#444", "stroke", "#444", "transform", "translate(" + Markup.number(tip[0]) + " " + Markup.number(tip[1]) + ") rotate(" + turn + ")");
+    svg.element(
+        "path",
+        "",
+        "d",
+        shape,
+        "fill",
+        ends == Ends.INHIBITOR ? "white" : "#444",
+        "stroke",
+        "#444",
+        "transform",
+        "translate("
+            + Markup.number(tip[0])
+            + " "
+            + Markup.number(tip[1])
+            + ") rotate("
+            + turn
+            + ")");
   }
 }

@@ -56,10 +56,41 @@ public final class Gantt {
     String colour = Plot.COLOURS.get((attempt.level() - 1) % (Plot.COLOURS.size() - 1));
     boolean failed = attempt.failed() > 0;
     if (times[3] > times[2]) {
-      svg.element("rect", "", "x", time.at(times[2]), "y", y + row * 0.35, "width", start - time.at(times[2]), "height", row * 0.3, "fill", "#aaa");
+      svg.element(
+          "rect",
+          "",
+          "x",
+          time.at(times[2]),
+          "y",
+          y + row * 0.35,
+          "width",
+          start - time.at(times[2]),
+          "height",
+          row * 0.3,
+          "fill",
+          "#aaa");
     }
-    svg.open("rect", "x", start, "y", y + row * 0.1, "width", Math.max(0.3, width), "height", row * 0.8, "fill", failed ? "white" : colour, "stroke", failed ? colour : "white", "stroke-width", failed ? 1.2 : width > 3 ? 0.5 : 0)
-        .element("title", Words.list(IntStream.of(attempt.tasks()).mapToObj(dag::id).toList()) + ", level " + attempt.level())
+    svg.open(
+            "rect",
+            "x",
+            start,
+            "y",
+            y + row * 0.1,
+            "width",
+            Math.max(0.3, width),
+            "height",
+            row * 0.8,
+            "fill",
+            failed ? "white" : colour,
+            "stroke",
+            failed ? colour : "white",
+            "stroke-width",
+            failed ? 1.2 : width > 3 ? 0.5 : 0)
+        .element(
+            "title",
+            Words.list(IntStream.of(attempt.tasks()).mapToObj(dag::id).toList())
+                + ", level "
+                + attempt.level())
         .close();
   }
 }

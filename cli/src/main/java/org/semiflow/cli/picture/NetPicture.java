@@ -25,8 +25,8 @@ import org.semiflow.net.Nodes;
 import org.semiflow.net.Position;
 
 /**
- * A net, or the part of it that matters, as a diagram. The copies of a coloured node, and the cases of
- * a statement, are drawn as one.
+ * A net, or the part of it that matters, as a diagram. The copies of a coloured node, and the cases
+ * of a statement, are drawn as one.
  */
 public final class NetPicture {
   private final Model model;
@@ -42,7 +42,9 @@ public final class NetPicture {
   /** By group, its number in the diagram. */
   private final Map<Integer, Integer> shown = new LinkedHashMap<>();
 
-  /** Shows up to so many nodes: some transitions with their places, some places, and what lies near. */
+  /**
+   * Shows up to so many nodes: some transitions with their places, some places, and what lies near.
+   */
   public NetPicture(Model model, Net net, int[] transitions, int[] places, int most) {
     this.model = model;
     this.net = net;
@@ -57,13 +59,26 @@ public final class NetPicture {
       }
     }
     Set<Integer> chosen = new LinkedHashSet<>();
-    IntConsumer choose = group -> IntStream.of(group).filter(any -> chosen.size() < most && isDrawn(group)).forEach(chosen::add);
-    IntStream.of(transitions).map(t -> groupOfTransition[t]).distinct().takeWhile(any -> chosen.size() < most).flatMap(group -> IntStream.concat(IntStream.of(group), near(group))).forEach(choose);
+    IntConsumer choose =
+        group ->
+            IntStream.of(group)
+                .filter(any -> chosen.size() < most && isDrawn(group))
+                .forEach(chosen::add);
+    IntStream.of(transitions)
+        .map(t -> groupOfTransition[t])
+        .distinct()
+        .takeWhile(group -> chosen.isEmpty() || chosen.size() + near(group).count() < most)
+        .flatMap(group -> IntStream.concat(IntStream.of(group), near(group)))
+        .forEach(choose);
     IntStream.of(places).map(p -> groupOfPlace[p]).forEach(choose);
     if (size() <= most || transitions.length == 0) {
       List<Integer> queue = new ArrayList<>(chosen);
-      for (int i = 0, next = 0; chosen.size() < most && (i < queue.size() || next < groups.size()); ) {
-        (i < queue.size() ? near(queue.get(i++)) : IntStream.of(next++)).filter(group -> !chosen.contains(group) && isDrawn(group)).peek(choose).forEach(queue::add);
+      for (int i = 0, next = 0;
+          chosen.size() < most && (i < queue.size() || next < groups.size()); ) {
+        (i < queue.size() ? near(queue.get(i++)) : IntStream.of(next++))
+            .filter(group -> !chosen.contains(group) && isDrawn(group))
+            .peek(choose)
+            .forEach(queue::add);
       }
     }
     order(chosen);
@@ -71,18 +86,35 @@ public final class NetPicture {
 
   /** In the order in which tokens flow from the marked places, which the layout follows. */
   private void order(Set<Integer> chosen) {
-    List<Integer> starts = chosen.stream().sorted(Comparator.<Integer, Boolean>comparing(group -> !isStart(group)).thenComparing(group -> group)).toList();
+    List<Integer> starts =
+        chosen.stream()
+            .sorted(
+                Comparator.<Integer, Boolean>comparing(group -> !isStart(group))
+                    .thenComparing(group -> group))
+            .toList();
     Deque<Integer> open = new ArrayDeque<>(starts.stream().filter(this::isStart).toList());
     for (int next = 0; next < starts.size() || !open.isEmpty(); ) {
       int group = open.isEmpty() ? starts.get(next++) : open.remove();
-      if (chosen.contains(group) && shown.putIfAbsent(group, shown.size()) == null && !isVariable(group)) {
-        near(group, group < placeGroups ? List.of(ArcKind.INPUT) : List.of(ArcKind.OUTPUT)).filter(chosen::contains).forEach(open::add);
+      if (chosen.contains(group)
+          && shown.putIfAbsent(group, shown.size()) == null
+          && !isVariable(group)) {
+        near(group, group < placeGroups ? List.of(ArcKind.INPUT) : List.of(ArcKind.OUTPUT))
+            .filter(
+                after -> chosen.contains(after) && (after < placeGroups || isFed(after, chosen)))
+            .forEach(open::add);
       }
     }
   }
 
+  private boolean isFed(int transitions, Set<Integer> chosen) {
+    return near(transitions, List.of(ArcKind.INPUT))
+        .allMatch(
+            input -> shown.containsKey(input) || !chosen.contains(input) || isVariable(input));
+  }
+
   private boolean isVariable(int group) {
-    return group < placeGroups && IntStream.of(groups.get(group).members()).anyMatch(net.legend()::isVariable);
+    return group < placeGroups
+        && IntStream.of(groups.get(group).members()).anyMatch(net.legend()::isVariable);
   }
 
   private boolean isStart(int group) {
@@ -90,7 +122,9 @@ public final class NetPicture {
   }
 
   private boolean isDrawn(int group) {
-    return group >= placeGroups || IntStream.of(groups.get(group).members()).noneMatch(p -> net.legend().role(p) == Legend.Role.COMPLEMENT);
+    return group >= placeGroups
+        || IntStream.of(groups.get(group).members())
+            .noneMatch(p -> net.legend().role(p) == Legend.Role.COMPLEMENT);
   }
 
   private IntStream near(int group) {
@@ -99,7 +133,16 @@ public final class NetPicture {
 
   private IntStream near(int group, List<ArcKind> kinds) {
     return IntStream.of(groups.get(group).members())
-        .flatMap(node -> kinds.stream().flatMapToInt(kind -> IntStream.of((group < placeGroups ? net.arcsAt(kind, node) : net.arcs(kind, node)).support())))
+        .flatMap(
+            node ->
+                kinds.stream()
+                    .flatMapToInt(
+                        kind ->
+                            IntStream.of(
+                                (group < placeGroups
+                                        ? net.arcsAt(kind, node)
+                                        : net.arcs(kind, node))
+                                    .support())))
         .map(node -> group < placeGroups ? groupOfTransition[node] : groupOfPlace[node])
         .distinct();
   }
@@ -134,7 +177,9 @@ public final class NetPicture {
   private String content(int group, java.util.function.IntToLongFunction marking) {
     long tokens = tokens(group, marking);
     if (isVariable(group)) {
-      return net.legend().role(groups.get(group).members()[0]) == Legend.Role.FLAG ? (tokens > 0 ? "T" : "F") : Long.toString(tokens);
+      return net.legend().role(groups.get(group).members()[0]) == Legend.Role.FLAG
+          ? (tokens > 0 ? "T" : "F")
+          : Long.toString(tokens);
     }
     return tokens <= 2 ? "●".repeat((int) tokens) : Long.toString(tokens);
   }
@@ -143,19 +188,30 @@ public final class NetPicture {
   public Diagram diagram() {
     Diagram diagram = new Diagram(model.name());
     Annotations given = model.annotations();
-    boolean numbered = model.coloured().isPresent() || !(net.places().isUnfolded() || net.transitions().isUnfolded());
+    boolean numbered =
+        model.coloured().isPresent()
+            || !(net.places().isUnfolded() || net.transitions().isUnfolded());
     Set<Position> positions = new HashSet<>();
     for (int group : shown.keySet()) {
       boolean place = group < placeGroups;
-      Diagram.Node node = new Diagram.Node(place ? Diagram.Shape.PLACE : Diagram.Shape.TRANSITION, List.of(label(group)), place ? content(group, net::initialTokens) : "");
-      Position at = place ? given.placePositions().get(group) : given.transitionPositions().get(group - placeGroups);
+      Diagram.Node node =
+          new Diagram.Node(
+              place ? Diagram.Shape.PLACE : Diagram.Shape.TRANSITION,
+              List.of(label(group)),
+              place ? content(group, net::initialTokens) : "");
+      Position at =
+          place
+              ? given.placePositions().get(group)
+              : given.transitionPositions().get(group - placeGroups);
       if (numbered && at != null && positions.add(at)) {
         node.x = 1.25 * at.x();
         node.y = 1.25 * at.y();
       }
       diagram.nodes.add(node);
     }
-    shown.keySet().stream().filter(group -> group >= placeGroups).forEach(group -> connect(diagram, group));
+    shown.keySet().stream()
+        .filter(group -> group >= placeGroups)
+        .forEach(group -> connect(diagram, group));
     if (positions.size() == shown.size()) {
       diagram.straighten();
     } else {
@@ -166,8 +222,11 @@ public final class NetPicture {
 
   private String label(int group) {
     int[] members = groups.get(group).members();
-    String step = group < placeGroups || members.length == 0 ? null : net.legend().steps().get(members[0]);
-    return step == null ? groups.get(group).name() : step.replaceFirst("^.*?: ", "").replaceFirst("\t.*", "");
+    String step =
+        group < placeGroups || members.length == 0 ? null : net.legend().steps().get(members[0]);
+    return step == null
+        ? groups.get(group).name()
+        : step.replaceFirst("^.*?: ", "").replaceFirst("\t.*", "");
   }
 
   /** Arcs of a group have a weight only where all its members agree on it. */
@@ -180,30 +239,42 @@ public final class NetPicture {
       for (ArcKind kind : ArcKind.values()) {
         for (int p : net.arcs(kind, t).support()) {
           int variable = net.legend().role(p) == Legend.Role.COMPLEMENT ? p - 1 : p;
-          arcs.computeIfAbsent(groupOfPlace[variable], absent -> new EnumMap<>(ArcKind.class)).computeIfAbsent(kind, absent -> new TreeSet<>()).add(net.arcs(kind, t).get(p));
+          arcs.computeIfAbsent(groupOfPlace[variable], absent -> new EnumMap<>(ArcKind.class))
+              .computeIfAbsent(kind, absent -> new TreeSet<>())
+              .add(net.arcs(kind, t).get(p));
         }
       }
     }
     arcs.keySet().retainAll(shown.keySet());
-    arcs.forEach((place, kinds) -> {
-      int from = shown.getOrDefault(place, -1);
-      Function<Set<Long>, String> label = weights -> weights.size() == 1 && !weights.contains(1L) ? weights.iterator().next().toString() : "";
-      if (isVariable(place)) {
-        diagram.connect(to, from, changed.contains(place) ? Diagram.Ends.ARROW : Diagram.Ends.PLAIN, "");
-        return;
-      } else if (kinds.containsKey(ArcKind.INPUT) && kinds.get(ArcKind.INPUT).equals(kinds.get(ArcKind.OUTPUT))) {
-        diagram.connect(from, to, Diagram.Ends.BOTH, label.apply(kinds.get(ArcKind.INPUT)));
-        kinds.keySet().removeAll(Set.of(ArcKind.INPUT, ArcKind.OUTPUT));
-      }
-      kinds.forEach((kind, weights) ->
-          diagram.connect(kind == ArcKind.OUTPUT ? to : from, kind == ArcKind.OUTPUT ? from : to,
-              switch (kind) {
-                case INPUT, OUTPUT -> Diagram.Ends.ARROW;
-                case READ -> Diagram.Ends.PLAIN;
-                case INHIBITOR -> Diagram.Ends.INHIBITOR;
-                case RESET -> Diagram.Ends.RESET;
-              },
-              label.apply(weights)));
-    });
+    arcs.forEach(
+        (place, kinds) -> {
+          int from = shown.getOrDefault(place, -1);
+          Function<Set<Long>, String> label =
+              weights ->
+                  weights.size() == 1 && !weights.contains(1L)
+                      ? weights.iterator().next().toString()
+                      : "";
+          if (isVariable(place)) {
+            diagram.connect(
+                to, from, changed.contains(place) ? Diagram.Ends.ARROW : Diagram.Ends.PLAIN, "");
+            return;
+          } else if (kinds.containsKey(ArcKind.INPUT)
+              && kinds.get(ArcKind.INPUT).equals(kinds.get(ArcKind.OUTPUT))) {
+            diagram.connect(from, to, Diagram.Ends.BOTH, label.apply(kinds.get(ArcKind.INPUT)));
+            kinds.keySet().removeAll(Set.of(ArcKind.INPUT, ArcKind.OUTPUT));
+          }
+          kinds.forEach(
+              (kind, weights) ->
+                  diagram.connect(
+                      kind == ArcKind.OUTPUT ? to : from,
+                      kind == ArcKind.OUTPUT ? from : to,
+                      switch (kind) {
+                        case INPUT, OUTPUT -> Diagram.Ends.ARROW;
+                        case READ -> Diagram.Ends.PLAIN;
+                        case INHIBITOR -> Diagram.Ends.INHIBITOR;
+                        case RESET -> Diagram.Ends.RESET;
+                      },
+                      label.apply(weights)));
+        });
   }
 }

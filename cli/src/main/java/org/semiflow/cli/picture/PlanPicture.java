@@ -2,7 +2,6 @@ package org.semiflow.cli.picture;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.semiflow.dataflow.rewrite.Limits;
 import org.semiflow.dataflow.rewrite.Optimiser;

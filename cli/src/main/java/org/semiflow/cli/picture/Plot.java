@@ -43,6 +43,7 @@ public final class Plot {
   private final String up;
   private final Style style;
   private final Map<String, List<double[]>> series = new LinkedHashMap<>();
+  private final List<String> categories = new ArrayList<>();
   private boolean logarithmic;
 
   public Plot(String title, String across, String up, Style style) {
@@ -64,6 +65,14 @@ public final class Plot {
       series.computeIfAbsent(name, absent -> new ArrayList<>()).add(new double[] {x, y});
     }
     return this;
+  }
+
+  /** Adds a point above a category. */
+  public Plot add(String name, String category, double y) {
+    if (!categories.contains(category)) {
+      categories.add(category);
+    }
+    return add(name, categories.indexOf(category) + 1, y);
   }
 
   private double[] values(int coordinate) {
@@ -90,7 +99,10 @@ public final class Plot {
             Math.max(BOTTOM + 52, TOP + 20.0 * series.size()),
             title);
     svg.element("text", title, "x", LEFT, "y", 23, "font-weight", "bold", "font-size", 13);
-    Axis x = new Axis(values(0), logarithmic && style == Style.COMPARISON, LEFT, right);
+    Axis x =
+        categories.isEmpty()
+            ? new Axis(values(0), logarithmic && style == Style.COMPARISON, LEFT, right)
+            : new Axis(new double[] {categories.size() + 1}, false, LEFT, right).named(categories);
     Axis y = new Axis(values(1), logarithmic, BOTTOM, TOP);
     y.drawBeside(svg, LEFT, right, up);
     x.drawBelow(svg, TOP, BOTTOM, across);

@@ -29,7 +29,8 @@ public final class CampaignReport {
     this.campaign = campaign;
     this.outcomes = outcomes;
     questions = Tally.of(campaign, outcomes);
-    configurations = campaign.runs().stream().map(run -> run.configuration().name()).distinct().toList();
+    configurations =
+        campaign.runs().stream().map(run -> run.configuration().name()).distinct().toList();
   }
 
   /** Whether an answer is wrong or disputed, or a run has failed. */
@@ -41,13 +42,37 @@ public final class CampaignReport {
     Stream<String> answers =
         questions.stream()
             .filter(each -> each.isDisputed() || configurations.stream().anyMatch(each::isWrong))
-            .map(each -> each.model() + ", " + each.question() + ": " + (each.expected().isEmpty() ? "the runs disagree" : "expected " + each.expected()) + ", got " + each.answers());
-    Stream<String> failures = outcomes.stream().filter(each -> each.status().equals("error")).map(each -> each.model() + ", " + each.configuration() + ": exit " + each.exit() + ", " + each.error());
+            .map(
+                each ->
+                    each.model()
+                        + ", "
+                        + each.question()
+                        + ": "
+                        + (each.expected().isEmpty()
+                            ? "the runs disagree"
+                            : "expected " + each.expected())
+                        + ", got "
+                        + each.answers());
+    Stream<String> failures =
+        outcomes.stream()
+            .filter(each -> each.status().equals("error"))
+            .map(
+                each ->
+                    each.model()
+                        + ", "
+                        + each.configuration()
+                        + ": exit "
+                        + each.exit()
+                        + ", "
+                        + each.error());
     return Stream.concat(answers, failures).toList();
   }
 
   public Report summary() {
-    return new Report(campaign.name()).fact("runs", outcomes.size(), " of " + campaign.runs().size()).table("configurations", totals()).lines("faults", "FAULT", faults());
+    return new Report(campaign.name())
+        .fact("runs", outcomes.size(), " of " + campaign.runs().size())
+        .table("configurations", totals())
+        .lines("faults", "FAULT", faults());
   }
 
   private Stream<Outcome> of(String configuration) {
@@ -55,25 +80,81 @@ public final class CampaignReport {
   }
 
   private Table totals() {
-    Table table = Table.of("configuration", "runs", "solved", "answers", "wrong", "timeouts", "errors", "wallSeconds", "cpuSeconds", "peakMegabytes");
+    Table table =
+        Table.of(
+            "configuration",
+            "runs",
+            "solved",
+            "answers",
+            "wrong",
+            "timeouts",
+            "errors",
+            "wallSeconds",
+            "cpuSeconds",
+            "peakMegabytes");
     for (String name : configurations) {
       table.add(
-          name, of(name).count(), of(name).filter(Outcome::isSolved).count(),
-          questions.stream().filter(each -> each.answers().containsKey(name)).count(), questions.stream().filter(each -> each.isWrong(name)).count(),
-          of(name).filter(each -> each.status().equals("timeout")).count(), of(name).filter(each -> each.status().matches("error|memory")).count(),
-          of(name).mapToDouble(Outcome::wallSeconds).sum(), of(name).mapToDouble(Outcome::cpuSeconds).sum(), of(name).mapToDouble(Outcome::megabytes).max().orElse(0));
+          name,
+          of(name).count(),
+          of(name).filter(Outcome::solved).count(),
+          questions.stream().filter(each -> each.answers().containsKey(name)).count(),
+          questions.stream().filter(each -> each.isWrong(name)).count(),
+          of(name).filter(each -> each.status().equals("timeout")).count(),
+          of(name).filter(each -> each.status().matches("error|memory")).count(),
+          of(name).mapToDouble(Outcome::wallSeconds).sum(),
+          of(name).mapToDouble(Outcome::cpuSeconds).sum(),
+          of(name).mapToDouble(Outcome::megabytes).max().orElse(0));
     }
     return table;
   }
 
   private Table runs() {
-    List<String> parameters = outcomes.stream().flatMap(each -> each.parameters().keySet().stream()).distinct().toList();
-    List<String> fields = outcomes.stream().flatMap(each -> each.fields().keySet().stream()).distinct().toList();
-    List<String> own = List.of("model", "command", "configuration", "seed", "status", "exit", "wallSeconds", "cpuSeconds", "megabytes", "version", "machine", "started", "id");
-    Table table = new Table(Stream.of(own, parameters, fields).flatMap(List::stream).toList(), new ArrayList<>());
+    List<String> parameters =
+        outcomes.stream().flatMap(each -> each.parameters().keySet().stream()).distinct().toList();
+    List<String> fields =
+        outcomes.stream().flatMap(each -> each.fields().keySet().stream()).distinct().toList();
+    List<String> own =
+        List.of(
+            "model",
+            "command",
+            "configuration",
+            "seed",
+            "status",
+            "exit",
+            "wallSeconds",
+            "cpuSeconds",
+            "megabytes",
+            "version",
+            "machine",
+            "started",
+            "id");
+    Table table =
+        new Table(
+            Stream.of(own, parameters, fields).flatMap(List::stream).toList(), new ArrayList<>());
     for (Outcome each : outcomes) {
-      Stream<Object> values = Stream.concat(parameters.stream().map(key -> each.parameters().getOrDefault(key, "")), fields.stream().map(key -> each.fields().getOrDefault(key, ""))).map(CampaignReport::cell);
-      table.add(Stream.concat(Stream.of(each.model(), each.command(), each.configuration(), each.seed(), each.status(), each.exit(), each.wallSeconds(), each.cpuSeconds(), each.megabytes(), each.version(), each.machine(), each.started(), each.id()), values).toArray());
+      Stream<Object> values =
+          Stream.concat(
+                  parameters.stream().map(key -> each.parameters().getOrDefault(key, "")),
+                  fields.stream().map(key -> each.fields().getOrDefault(key, "")))
+              .map(CampaignReport::cell);
+      table.add(
+          Stream.concat(
+                  Stream.of(
+                      each.model(),
+                      each.command(),
+                      each.configuration(),
+                      each.seed(),
+                      each.status(),
+                      each.exit(),
+                      each.wallSeconds(),
+                      each.cpuSeconds(),
+                      each.megabytes(),
+                      each.version(),
+                      each.machine(),
+                      each.started(),
+                      each.id()),
+                  values)
+              .toArray());
     }
     return table;
   }
@@ -83,67 +164,105 @@ public final class CampaignReport {
   }
 
   private Table withConfigurations(String... first) {
-    return new Table(Stream.concat(Stream.of(first), configurations.stream()).toList(), new ArrayList<>());
+    return new Table(
+        Stream.concat(Stream.of(first), configurations.stream()).toList(), new ArrayList<>());
   }
 
   private Table verdicts() {
     Table table = withConfigurations("model", "command", "question", "expected");
     for (Tally.Question each : questions) {
-      Stream<Object> answers = configurations.stream().map(name -> cell(String.join(" or ", each.answers().getOrDefault(name, Set.of()))));
-      table.add(Stream.concat(Stream.of(each.model(), each.command(), each.question(), cell(each.expected())), answers).toArray());
+      Stream<Object> answers =
+          configurations.stream()
+              .map(name -> cell(String.join(" or ", each.answers().getOrDefault(name, Set.of()))));
+      table.add(
+          Stream.concat(
+                  Stream.of(each.model(), each.command(), each.question(), cell(each.expected())),
+                  answers)
+              .toArray());
     }
     return table;
   }
 
   /** By model and command, and then by configuration, the outcomes of all seeds. */
   private Map<List<String>, Map<String, List<Outcome>>> cells() {
-    return outcomes.stream().collect(Collectors.groupingBy(each -> List.of(each.model(), each.command()), LinkedHashMap::new, Collectors.groupingBy(Outcome::configuration)));
+    return outcomes.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> List.of(each.model(), each.command()),
+                LinkedHashMap::new,
+                Collectors.groupingBy(Outcome::configuration)));
   }
 
   /** The mean time, if every seed was solved, and else NaN. */
   private static double seconds(Map<String, List<Outcome>> cell, String configuration) {
-    return cell.getOrDefault(configuration, List.of()).stream().mapToDouble(each -> each.isSolved() ? each.wallSeconds() : Double.NaN).average().orElse(Double.NaN);
+    return cell.getOrDefault(configuration, List.of()).stream()
+        .mapToDouble(each -> each.solved() ? each.wallSeconds() : Double.NaN)
+        .average()
+        .orElse(Double.NaN);
   }
 
   private Table times() {
     Table table = withConfigurations("model", "command");
-    cells().forEach((key, cell) -> {
-      Stream<Object> times =
-          configurations.stream().map(name -> Double.isNaN(seconds(cell, name))
-              ? cell.getOrDefault(name, List.of()).stream().filter(each -> !each.isSolved()).map(Outcome::status).findFirst().orElse("")
-              : BigDecimal.valueOf(seconds(cell, name)).setScale(2, RoundingMode.HALF_UP));
-      table.add(Stream.concat(key.stream(), times).toArray());
-    });
+    cells()
+        .forEach(
+            (key, cell) -> {
+              Stream<Object> times =
+                  configurations.stream()
+                      .map(
+                          name ->
+                              Double.isNaN(seconds(cell, name))
+                                  ? cell.getOrDefault(name, List.of()).stream()
+                                      .filter(each -> !each.solved())
+                                      .map(Outcome::status)
+                                      .findFirst()
+                                      .orElse("")
+                                  : BigDecimal.valueOf(seconds(cell, name))
+                                      .setScale(2, RoundingMode.HALF_UP));
+              table.add(Stream.concat(key.stream(), times).toArray());
+            });
     return table;
   }
 
   public void write(Path directory) {
-    for (Map.Entry<String, Table> table : Map.of("summary", totals(), "times", times(), "verdicts", verdicts()).entrySet()) {
+    for (Map.Entry<String, Table> table :
+        Map.of("summary", totals(), "times", times(), "verdicts", verdicts()).entrySet()) {
       SafeFiles.write(directory.resolve(table.getKey() + ".csv"), table.getValue()::writeCsv);
       SafeFiles.write(directory.resolve(table.getKey() + ".md"), table.getValue()::writeMarkdown);
       SafeFiles.write(directory.resolve(table.getKey() + ".tex"), table.getValue()::writeLatex);
     }
     SafeFiles.write(directory.resolve("runs.csv"), runs()::writeCsv);
-    plots().forEach((name, plot) -> SafeFiles.write(directory.resolve(name + ".svg"), out -> out.write(plot.svg())));
+    plots()
+        .forEach(
+            (name, plot) ->
+                SafeFiles.write(directory.resolve(name + ".svg"), out -> out.write(plot.svg())));
   }
 
   private Map<String, Plot> plots() {
     Map<String, Plot> plots = new LinkedHashMap<>();
-    Plot cactus = new Plot("Runs solved within a time", "runs solved", "wall time (s)", Plot.Style.LINES).logarithmic();
+    Plot cactus =
+        new Plot("Runs solved within a time", "runs solved", "wall time (s)", Plot.Style.LINES)
+            .logarithmic();
     plots.put("cactus", cactus);
     double limit = campaign.runs().get(0).limits().seconds();
     Map<List<String>, Map<String, List<Outcome>>> cells = cells();
     for (String name : configurations) {
-      double[] sorted = of(name).filter(Outcome::isSolved).mapToDouble(Outcome::wallSeconds).sorted().toArray();
+      double[] sorted =
+          of(name).filter(Outcome::solved).mapToDouble(Outcome::wallSeconds).sorted().toArray();
       IntStream.range(0, sorted.length).forEach(i -> cactus.add(name, i + 1, sorted[i]));
       String first = configurations.get(0);
       if (!name.equals(first)) {
         Plot scatter = new Plot("Wall time (s)", first, name, Plot.Style.COMPARISON).logarithmic();
-        cells.values().stream().filter(cell -> cell.containsKey(first) && cell.containsKey(name)).forEach(cell -> {
-          double x = seconds(cell, first);
-          double y = seconds(cell, name);
-          scatter.add(Double.isNaN(x + y) ? "unsolved, at the limit" : "solved by both", Double.isNaN(x) ? limit : x, Double.isNaN(y) ? limit : y);
-        });
+        cells.values().stream()
+            .filter(cell -> cell.containsKey(first) && cell.containsKey(name))
+            .forEach(
+                cell -> {
+                  double x = seconds(cell, first);
+                  double y = seconds(cell, name);
+                  scatter.add(
+                      Double.isNaN(x + y) ? "unsolved, at the limit" : "solved by both",
+                      Double.isNaN(x) ? limit : x,
+                      Double.isNaN(y) ? limit : y);
+                });
         plots.put("scatter-" + configurations.indexOf(name), scatter);
       }
     }
@@ -152,15 +271,35 @@ public final class CampaignReport {
   }
 
   /** For each generator and command, the time against the first parameter. */
-  private void addParameterPlots(Map<String, Plot> plots, Map<List<String>, Map<String, List<Outcome>>> cells) {
+  private void addParameterPlots(
+      Map<String, Plot> plots, Map<List<String>, Map<String, List<Outcome>>> cells) {
     Map<List<String>, Plot> families = new LinkedHashMap<>();
     for (Run run : campaign.runs()) {
       List<Map.Entry<String, String>> values = List.copyOf(run.model().parameters().entrySet());
-      if (!values.isEmpty() && cell(values.get(0).getValue()) instanceof BigDecimal x && run.seed() == campaign.runs().get(0).seed()) {
+      if (!values.isEmpty()
+          && cell(values.get(0).getValue()) instanceof BigDecimal x
+          && run.seed() == campaign.runs().get(0).seed()) {
         String name = run.configuration().name();
         families
-            .computeIfAbsent(List.of(run.model().family(), run.commandLine()), key -> new Plot(String.join(": ", key), values.get(0).getKey(), "wall time (s)", Plot.Style.LINES).logarithmic())
-            .add(name + values.stream().skip(1).map(other -> ", " + other).collect(Collectors.joining()), x.doubleValue(), seconds(cells.getOrDefault(List.of(run.model().name(), run.commandLine()), Map.of()), name));
+            .computeIfAbsent(
+                List.of(run.model().family(), run.commandLine()),
+                key ->
+                    new Plot(
+                            String.join(": ", key),
+                            values.get(0).getKey(),
+                            "wall time (s)",
+                            Plot.Style.LINES)
+                        .logarithmic())
+            .add(
+                name
+                    + values.stream()
+                        .skip(1)
+                        .map(other -> ", " + other)
+                        .collect(Collectors.joining()),
+                x.doubleValue(),
+                seconds(
+                    cells.getOrDefault(List.of(run.model().name(), run.commandLine()), Map.of()),
+                    name));
       }
     }
     List<Plot> all = List.copyOf(families.values());

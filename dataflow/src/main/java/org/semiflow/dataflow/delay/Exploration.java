@@ -9,10 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
-import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Memory;
+import org.semiflow.net.Odometer;
 import org.semiflow.performance.Unavailable;
 
 /**
@@ -70,7 +70,7 @@ public record Exploration(
           } catch (Choices.DeadEnd end) {
             deadEnds = deadEnds.add(visit.runs);
           }
-        } while (choices.advance());
+        } while (choices.odometer.advance());
       }
       layer = next.values();
     }
@@ -88,30 +88,16 @@ public record Exploration(
     return new Exploration(network.ticks.seconds(choices.worst), inputs, runs, deadEnds, states);
   }
 
-  /** Counts through the choices of one event, as an odometer does. */
+  /** Counts through the choices of one event. */
   private static final class Branching implements Choices {
     final Network network;
-    final IntArrayList taken = new IntArrayList();
-    final IntArrayList limits = new IntArrayList();
-    int position;
+    final Odometer odometer = new Odometer();
     double worst;
     @Nullable Value values;
     @Nullable Value worstValues;
 
     Branching(Network network) {
       this.network = network;
-    }
-
-    boolean advance() {
-      position = 0;
-      while (taken.notEmpty() && taken.getLast() + 1 == limits.getLast()) {
-        taken.removeAtIndex(taken.size() - 1);
-        limits.removeAtIndex(limits.size() - 1);
-      }
-      if (taken.notEmpty()) {
-        taken.set(taken.size() - 1, taken.getLast() + 1);
-      }
-      return taken.notEmpty();
     }
 
     @Override
@@ -121,11 +107,7 @@ public record Exploration(
 
     @Override
     public int pick(int alternatives) {
-      if (position == taken.size()) {
-        taken.add(0);
-        limits.add(alternatives);
-      }
-      return taken.get(position++);
+      return odometer.choose(alternatives);
     }
 
     @Override

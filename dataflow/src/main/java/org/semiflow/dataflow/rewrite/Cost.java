@@ -5,7 +5,6 @@ import java.util.Optional;
 
 /** How an operator's load follows from that of its inputs. Rewrites combine these. */
 sealed interface Cost {
-  
 
   /** The load for an input, whose own utilisation plays no part. */
   Load of(Load input);

@@ -1,5 +1,7 @@
 package org.semiflow.dataflow.rewrite;
 
+import org.semiflow.net.InputException;
+
 /**
  * What a viable plan keeps to.
  *
@@ -9,6 +11,11 @@ package org.semiflow.dataflow.rewrite;
  */
 public record Limits(double nodeLoad, double bandwidth, double overhead) {
   public static final Limits DEFAULT = new Limits(3, Double.POSITIVE_INFINITY, 60);
+
+  public Limits {
+    InputException.require(
+        overhead >= 0 && overhead < 1e100, "the overhead must be a finite number of bytes");
+  }
 
   static boolean exceeds(double value, double limit) {
     return value > limit * (1 + 1e-9);

@@ -47,6 +47,9 @@ public final class Program {
     InputException.require(
         program.size <= MOST_OPERATORS,
         "a program has at most " + Numerals.count(MOST_OPERATORS, "operator"));
+    InputException.require(
+        program.load.utilisation() + program.load.bandwidth(1) < 1e100,
+        "the rates, times or sizes up to " + name + " are too large");
     return program;
   }
 

@@ -59,10 +59,12 @@ public record RewriteModel(
       chosen.items().forEach(rule -> rules.add(rule.choice(Rule.FUSE_MAPS)));
     }
     Limits allowed =
-        new Limits(
-            limits.get("node").number(Limits.DEFAULT.nodeLoad()),
-            limits.get("bandwidth").number(Limits.DEFAULT.bandwidth()),
-            limits.get("overhead").number(Limits.DEFAULT.overhead()));
+        limits.within(
+            () ->
+                new Limits(
+                    limits.get("node").number(Limits.DEFAULT.nodeLoad()),
+                    limits.get("bandwidth").number(Limits.DEFAULT.bandwidth()),
+                    limits.get("overhead").number(Limits.DEFAULT.overhead())));
     return new RewriteModel(
         whole.program,
         new Optimiser(

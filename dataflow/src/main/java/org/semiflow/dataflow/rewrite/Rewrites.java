@@ -138,7 +138,8 @@ final class Rewrites {
           name,
           new Scan(update, List.of(scan.initial())),
           cost,
-          List.of(new Program("non-empty", new Filter(NON_EMPTY), Cost.Service.FREE, List.of(lists))));
+          List.of(
+              new Program("non-empty", new Filter(NON_EMPTY), Cost.Service.FREE, List.of(lists))));
     }
     Term within =
         operator instanceof Mapping map

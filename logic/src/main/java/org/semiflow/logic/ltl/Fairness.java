@@ -8,7 +8,8 @@ import org.semiflow.net.Net;
 /**
  * Which runs count. A weakly fair transition does not stay enabled for ever without firing; a
  * strongly fair one is not enabled infinitely often without firing infinitely often. A run that
- * ends in a dead marking is always fair. The cases of one {@linkplain org.semiflow.net.Nodes#actions action} count as one transition.
+ * ends in a dead marking is always fair. The cases of one {@linkplain
+ * org.semiflow.net.Nodes#actions action} count as one transition.
  */
 public final class Fairness {
   public static final Fairness NONE = new Fairness(new BitSet(), new BitSet());

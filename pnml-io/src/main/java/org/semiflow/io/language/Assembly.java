@@ -39,7 +39,8 @@ final class Assembly {
 
   /** Refuses so many more nodes, if they would be too many. */
   void requireRoom(double more) {
-    InputException.require(nodes + more <= MOST_NODES, "a model has at most 5,000,000 places and transitions");
+    InputException.require(
+        nodes + more <= MOST_NODES, "a model has at most 5,000,000 places and transitions");
   }
 
   int place(String id, long tokens, Legend.Role role) {
@@ -70,10 +71,16 @@ final class Assembly {
       actions.forEach(net::groupTransitions);
     }
     Net built = net.legend(legend).build();
-    BiFunction<List<String>, String, String> joined = (ids, operator) -> ids.stream().map(id -> "\"" + id + "\"").collect(Collectors.joining(operator));
+    BiFunction<List<String>, String, String> joined =
+        (ids, operator) ->
+            ids.stream().map(id -> "\"" + id + "\"").collect(Collectors.joining(operator));
     return Model.of(
         built,
         new Annotations(Map.of(), Map.of(), timings, List.of(), List.of()),
-        new Specification(file, claims, ends.size() == processes ? joined.apply(ends, " & ") : "", joined.apply(failures, " | ")));
+        new Specification(
+            file,
+            claims,
+            ends.size() == processes ? joined.apply(ends, " & ") : "",
+            joined.apply(failures, " | ")));
   }
 }

@@ -46,7 +46,13 @@ final class Automaton {
 
     void label(String name, Tokens.Token where) {
       if (!name.isEmpty() && !root().label.isEmpty()) {
-        throw new Frame.Failure(where, "'" + name + "' and '" + root().label + "' label the same point; put skip between them");
+        throw new Frame.Failure(
+            where,
+            "'"
+                + name
+                + "' and '"
+                + root().label
+                + "' label the same point; put skip between them");
       }
       root().label += name;
     }
@@ -56,7 +62,8 @@ final class Automaton {
   record Exit(Point target, String remark) {}
 
   /** {@code action} gives nothing in a case in which the step must wait. */
-  private record Step(int line, String text, long[] indices, Function<Frame, Optional<Exit>> action) {}
+  private record Step(
+      int line, String text, long[] indices, Function<Frame, Optional<Exit>> action) {}
 
   private record Case(Exit exit, Map<Integer, Frame.Touch> touched, boolean failed) {}
 
@@ -105,7 +112,8 @@ final class Automaton {
 
   private int place(Point point, int tokens, Map<Point, String> ids) {
     if (point.place < 0) {
-      String own = point.label.isEmpty() ? "line" + (point.step == null ? 0 : point.step.line) : point.label;
+      String own =
+          point.label.isEmpty() ? "line" + (point.step == null ? 0 : point.step.line) : point.label;
       int count = point.label.isEmpty() ? names.merge(own, 1, Integer::sum) : 1;
       String id = name + "." + own + (count > 1 ? "." + count : "");
       ids.put(point, id);
@@ -120,9 +128,16 @@ final class Automaton {
     do {
       frame.indices = step.indices.clone();
       try {
-        step.action.apply(frame).ifPresent(exit -> cases.add(new Case(exit, new LinkedHashMap<>(frame.touched), false)));
+        step.action
+            .apply(frame)
+            .ifPresent(
+                exit -> cases.add(new Case(exit, new LinkedHashMap<>(frame.touched), false)));
       } catch (Frame.Failure failure) {
-        cases.add(new Case(new Exit(failed, "FAILS: " + failure.getMessage()), new LinkedHashMap<>(frame.touched), true));
+        cases.add(
+            new Case(
+                new Exit(failed, "FAILS: " + failure.getMessage()),
+                new LinkedHashMap<>(frame.touched),
+                true));
       }
       assembly.requireRoom(cases.size());
     } while (frame.nextCase());
@@ -130,16 +145,33 @@ final class Automaton {
     for (int i = 0; i < transitions.length; i++) {
       int t = transitions[i];
       Case each = cases.get(i);
-      assembly.legend.steps().put(t, name + ", line " + step.line + ": " + step.text + (each.exit.remark.isEmpty() ? "" : "\t" + each.exit.remark));
-      assembly.net.arc(ArcKind.INPUT, from.place, t, 1).arc(ArcKind.OUTPUT, place(each.exit.target.root(), 0, ids), t, 1);
-      each.touched.forEach((place, touch) -> {
-        long before = touch.before + touch.extra;
-        long after = each.failed ? before : touch.after;
-        assembly.net.arc(ArcKind.INPUT, place, t, before).arc(ArcKind.OUTPUT, place, t, after);
-        if (touch.family.isVariable()) {
-          assembly.net.arc(ArcKind.INPUT, place + 1, t, touch.family.most() - before).arc(ArcKind.OUTPUT, place + 1, t, touch.family.most() - after);
-        }
-      });
+      assembly
+          .legend
+          .steps()
+          .put(
+              t,
+              name
+                  + ", line "
+                  + step.line
+                  + ": "
+                  + step.text
+                  + (each.exit.remark.isEmpty() ? "" : "\t" + each.exit.remark));
+      assembly
+          .net
+          .arc(ArcKind.INPUT, from.place, t, 1)
+          .arc(ArcKind.OUTPUT, place(each.exit.target.root(), 0, ids), t, 1);
+      each.touched.forEach(
+          (place, touch) -> {
+            long before = touch.before + touch.extra;
+            long after = each.failed ? before : touch.after;
+            assembly.net.arc(ArcKind.INPUT, place, t, before).arc(ArcKind.OUTPUT, place, t, after);
+            if (touch.family.isVariable()) {
+              assembly
+                  .net
+                  .arc(ArcKind.INPUT, place + 1, t, touch.family.most() - before)
+                  .arc(ArcKind.OUTPUT, place + 1, t, touch.family.most() - after);
+            }
+          });
     }
   }
 }

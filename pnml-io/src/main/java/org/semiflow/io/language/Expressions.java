@@ -15,7 +15,12 @@ import org.semiflow.net.Spelling;
 final class Expressions {
   private static final int MOST_OPERANDS = 1_000;
   private static final List<List<String>> LEVELS =
-      List.of(List.of("or", "||"), List.of("and", "&&"), List.of("==", "=", "!=", "<", "<=", ">", ">="), List.of("+", "-"), List.of("*", "/", "%"));
+      List.of(
+          List.of("or", "||"),
+          List.of("and", "&&"),
+          List.of("==", "=", "!=", "<", "<=", ">", ">="),
+          List.of("+", "-"),
+          List.of("*", "/", "%"));
   private static final int COMPARISONS = 2;
   private static final int SUMS = 3;
 
@@ -42,12 +47,20 @@ final class Expressions {
   }
 
   private List<String> names() {
-    return Stream.of(ranges.stream().map(Value.Range::name), constants.keySet().stream(), families.keySet().stream()).flatMap(names -> names).filter(name -> !name.isEmpty()).toList();
+    return Stream.of(
+            ranges.stream().map(Value.Range::name),
+            constants.keySet().stream(),
+            families.keySet().stream())
+        .flatMap(names -> names)
+        .filter(name -> !name.isEmpty())
+        .toList();
   }
 
   Tokens.Token fresh() {
     Tokens.Token name = tokens.name();
-    if (constants.containsKey(name.text()) || families.containsKey(name.text()) || ranges.stream().anyMatch(range -> range.name().equals(name.text()))) {
+    if (constants.containsKey(name.text())
+        || families.containsKey(name.text())
+        || ranges.stream().anyMatch(range -> range.name().equals(name.text()))) {
       throw tokens.fault(name, "'" + name.text() + "' is declared already");
     }
     return name;
@@ -76,7 +89,12 @@ final class Expressions {
     tokens.accept("in");
     Value one = binary(SUMS);
     boolean both = tokens.accept("..");
-    ranges.add(new Value.Range(name, ranges.size(), both ? one : frame -> 0, both ? binary(SUMS) : frame -> one.of(frame) - 1));
+    ranges.add(
+        new Value.Range(
+            name,
+            ranges.size(),
+            both ? one : frame -> 0,
+            both ? binary(SUMS) : frame -> one.of(frame) - 1));
     return ranges.get(ranges.size() - 1);
   }
 
@@ -121,16 +139,17 @@ final class Expressions {
   }
 
   private Value value() {
-    return tokens.nested(() -> {
-      Value test = binary(0);
-      if (!tokens.accept("?")) {
-        return test;
-      }
-      Value then = value();
-      tokens.expect(":");
-      Value otherwise = value();
-      return frame -> (test.holds(frame) ? then : otherwise).of(frame);
-    });
+    return tokens.nested(
+        () -> {
+          Value test = binary(0);
+          if (!tokens.accept("?")) {
+            return test;
+          }
+          Value then = value();
+          tokens.expect(":");
+          Value otherwise = value();
+          return frame -> (test.holds(frame) ? then : otherwise).of(frame);
+        });
   }
 
   private static long truth(boolean holds) {
@@ -175,14 +194,16 @@ final class Expressions {
     };
   }
 
-  private static Value exact(Value left, Tokens.Token token, Value right, LongBinaryOperator operator) {
+  private static Value exact(
+      Value left, Tokens.Token token, Value right, LongBinaryOperator operator) {
     return frame -> {
       long one = left.of(frame);
       long other = right.of(frame);
       try {
         return operator.applyAsLong(one, other);
       } catch (ArithmeticException e) {
-        throw new Frame.Failure(token, other == 0 ? "this divides by 0" : "the result does not fit in 64 bits");
+        throw new Frame.Failure(
+            token, other == 0 ? "this divides by 0" : "the result does not fit in 64 bits");
       }
     };
   }
@@ -192,7 +213,9 @@ final class Expressions {
     Tokens.Token token = tokens.peek();
     if (tokens.accept("-") || tokens.accept("!")) {
       Value operand = tokens.nested(this::unary);
-      return token.text().equals("-") ? infix(frame -> 0, token, operand) : frame -> truth(!operand.holds(frame));
+      return token.text().equals("-")
+          ? infix(frame -> 0, token, operand)
+          : frame -> truth(!operand.holds(frame));
     } else if (tokens.accept("(")) {
       Value inner = value();
       tokens.expect(")");
@@ -200,7 +223,10 @@ final class Expressions {
     } else if (tokens.accept("all") || tokens.accept("any")) {
       return scoped(() -> quantified(token.text().equals("all")));
     } else if (token.text().matches("true|false|[0-9]{1,18}")) {
-      long number = tokens.take().isWord() ? truth(token.text().equals("true")) : Long.parseLong(token.text());
+      long number =
+          tokens.take().isWord()
+              ? truth(token.text().equals("true"))
+              : Long.parseLong(token.text());
       return frame -> number;
     } else if (token.text().matches("min|max") && tokens.second().text().equals("(")) {
       tokens.take();
@@ -225,7 +251,8 @@ final class Expressions {
 
   private Value named(String name) {
     Long constant = constants.get(name);
-    Optional<Value.Range> index = ranges.stream().filter(range -> range.name().equals(name)).findFirst();
+    Optional<Value.Range> index =
+        ranges.stream().filter(range -> range.name().equals(name)).findFirst();
     if (constant != null || index.isPresent()) {
       tokens.take();
       return constant != null ? frame -> constant : index(index.orElseThrow());
@@ -233,7 +260,8 @@ final class Expressions {
     Tokens.Token start = tokens.peek();
     Family.Member variable = member(true);
     if (fixed) {
-      throw tokens.fault(start, "this may depend on constants and indices, but not on the variable " + name);
+      throw tokens.fault(
+          start, "this may depend on constants and indices, but not on the variable " + name);
     }
     reads++;
     return frame -> variable.touch(frame).after;
@@ -249,11 +277,21 @@ final class Expressions {
     Family family = families.get(name.text());
     if (family == null) {
       String kind = !variable ? "place" : fixed ? "constant" : "variable";
-      throw tokens.fault(name, names().contains(name.text()) ? name.text() + " is no " + kind : String.valueOf(Spelling.unknown(kind, name.text(), names()).getMessage()));
+      throw tokens.fault(
+          name,
+          names().contains(name.text())
+              ? name.text() + " is no " + kind
+              : String.valueOf(Spelling.unknown(kind, name.text(), names()).getMessage()));
     } else if (family.isVariable() != variable) {
-      throw tokens.fault(name, name.text() + (variable ? " is a place, which a process can only take from and put into" : " is a variable, which only a process can use"));
+      throw tokens.fault(
+          name,
+          name.text()
+              + (variable
+                  ? " is a place, which a process can only take from and put into"
+                  : " is a variable, which only a process can use"));
     }
-    List<Value> indices = new ArrayList<>(family.owners().stream().map(Expressions::index).toList());
+    List<Value> indices =
+        new ArrayList<>(family.owners().stream().map(Expressions::index).toList());
     while (tokens.accept("[")) {
       do {
         indices.add(value());
@@ -262,7 +300,11 @@ final class Expressions {
     }
     if (indices.size() != family.lows().length) {
       int wanted = family.lows().length - family.owners().size();
-      throw tokens.fault(name, name.text() + " takes " + (wanted == 0 ? "no index" : wanted == 1 ? "one index" : wanted + " indices"));
+      throw tokens.fault(
+          name,
+          name.text()
+              + " takes "
+              + (wanted == 0 ? "no index" : wanted == 1 ? "one index" : wanted + " indices"));
     }
     return new Family.Member(name, family, indices);
   }
@@ -279,12 +321,13 @@ final class Expressions {
 
   private Bag term() {
     if (tokens.accept("all")) {
-      return scoped(() -> {
-        List<Value.Range> bound = bindAll();
-        tokens.expect(":");
-        Bag body = term();
-        return (frame, term) -> Value.Range.each(bound, frame, () -> body.terms(frame, term));
-      });
+      return scoped(
+          () -> {
+            List<Value.Range> bound = bindAll();
+            tokens.expect(":");
+            Bag body = term();
+            return (frame, term) -> Value.Range.each(bound, frame, () -> body.terms(frame, term));
+          });
     }
     Tokens.Token start = tokens.peek();
     boolean weighted = !start.isWord() || tokens.second().text().equals("*");

@@ -12,7 +12,14 @@ import java.util.List;
  * @param least the least value of a variable
  * @param most its greatest, or -1 for places
  */
-record Family(String name, int first, List<Value.Range> owners, long[] lows, long[] highs, long least, long most) {
+record Family(
+    String name,
+    int first,
+    List<Value.Range> owners,
+    long[] lows,
+    long[] highs,
+    long least,
+    long most) {
   boolean isVariable() {
     return most >= 0;
   }
@@ -24,7 +31,16 @@ record Family(String name, int first, List<Value.Range> owners, long[] lows, lon
       for (int i = 0; i < indices.size(); i++) {
         long index = indices.get(i).of(frame);
         if (index < family.lows[i] || index > family.highs[i]) {
-          throw new Frame.Failure(token, "the index " + index + " of " + family.name + " is outside " + family.lows[i] + ".." + family.highs[i]);
+          throw new Frame.Failure(
+              token,
+              "the index "
+                  + index
+                  + " of "
+                  + family.name
+                  + " is outside "
+                  + family.lows[i]
+                  + ".."
+                  + family.highs[i]);
         }
         offset = offset * (family.highs[i] - family.lows[i] + 1) + index - family.lows[i];
       }

@@ -3,13 +3,12 @@ package org.semiflow.io.language;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.eclipse.collections.impl.list.mutable.primitive.LongArrayList;
 import org.semiflow.net.InputException;
+import org.semiflow.net.Odometer;
 
 /**
  * What an expression sees: the values of indices and, within a step of a process, one case of that
- * step. The cases are counted through like an odometer, which gains a wheel for each variable that is
- * read and each choice that is made.
+ * step. There is a case for each value of each variable that is read, and each choice that is made.
  */
 final class Frame {
   /** What a model does wrong, at a token. Within a step it makes the process fail. */
@@ -41,14 +40,13 @@ final class Frame {
 
   long[] indices = new long[0];
   final Map<Integer, Touch> touched = new LinkedHashMap<>();
-  private final LongArrayList wheels = new LongArrayList();
-  private final LongArrayList limits = new LongArrayList();
-  private int position;
+  private final Odometer cases = new Odometer();
   private long work;
 
   /** Counts a round of a loop, so that a model which would take too long is refused. */
   void spend() {
-    InputException.require(++work <= MOST_WORK, "the loops and cases of this model have over 50,000,000 rounds");
+    InputException.require(
+        ++work <= MOST_WORK, "the loops and cases of this model have over 50,000,000 rounds");
   }
 
   void bind(int slot, long value) {
@@ -61,30 +59,25 @@ final class Frame {
 
   /** One of so many alternatives, from 0. */
   long choose(long alternatives) {
-    if (position == wheels.size()) {
-      wheels.add(0);
-      limits.add(alternatives);
-    }
-    return wheels.get(position++);
+    return cases.choose((int) alternatives);
   }
 
   /** A variable is read when it is first touched, even if it is only written. */
   Touch touch(Family family, int place) {
-    return touched.computeIfAbsent(place, absent -> new Touch(family, family.isVariable() ? family.least() + choose(family.most() - family.least() + 1) : 0));
+    return touched.computeIfAbsent(
+        place,
+        absent ->
+            new Touch(
+                family,
+                family.isVariable()
+                    ? family.least() + choose(family.most() - family.least() + 1)
+                    : 0));
   }
 
   /** Moves on to the next case, and tells whether there is one. */
   boolean nextCase() {
     spend();
     touched.clear();
-    position = 0;
-    while (wheels.notEmpty() && wheels.getLast() + 1 == limits.getLast()) {
-      wheels.removeAtIndex(wheels.size() - 1);
-      limits.removeAtIndex(limits.size() - 1);
-    }
-    if (wheels.notEmpty()) {
-      wheels.set(wheels.size() - 1, wheels.getLast() + 1);
-    }
-    return wheels.notEmpty();
+    return cases.advance();
   }
 }

@@ -17,7 +17,20 @@ import org.semiflow.net.Spelling;
 /** Compiles a model in one pass, as each name is declared before it is used. */
 public final class Language {
   private static final int MOST_VALUES = 10_000;
-  private static final List<String> DECLARATIONS = List.of("const", "place", "var", "transition", "for", "if", "process", "check", "fair", "ctl", "ltl", "max");
+  private static final List<String> DECLARATIONS =
+      List.of(
+          "const",
+          "place",
+          "var",
+          "transition",
+          "for",
+          "if",
+          "process",
+          "check",
+          "fair",
+          "ctl",
+          "ltl",
+          "max");
 
   private final Tokens tokens;
   private final Expressions expressions;
@@ -66,10 +79,17 @@ public final class Language {
       case "const" -> list(this::constant);
       case "place" -> list(this::place);
       case "var" -> list(() -> variable("", List.of()));
-      case "transition", "for", "if" -> expressions.fixed(new Transitions(tokens, expressions, assembly)::parse).run();
+      case "transition", "for", "if" ->
+          expressions.fixed(new Transitions(tokens, expressions, assembly)::parse).run();
       case "process" -> expressions.scoped(this::process);
-      case "check", "fair", "ctl", "ltl", "max" -> claims.put(first.line(), withConstants(tokens.takeParagraph()));
-      default -> throw tokens.expected(Spelling.nearest(first.text(), DECLARATIONS).filter(near -> first.text().length() > 2).map(near -> "'" + near + "'").orElse("one of " + String.join(", ", DECLARATIONS)));
+      case "check", "fair", "ctl", "ltl", "max" ->
+          claims.put(first.line(), withConstants(tokens.takeParagraph()));
+      default ->
+          throw tokens.expected(
+              Spelling.nearest(first.text(), DECLARATIONS)
+                  .filter(near -> first.text().length() > 2)
+                  .map(near -> "'" + near + "'")
+                  .orElse("one of " + String.join(", ", DECLARATIONS)));
     }
   }
 
@@ -85,7 +105,12 @@ public final class Language {
   private String withConstants(String claim) {
     return Pattern.compile("\\{(\\w++)}|(?<![\\w.{\"-])(\\w++)(?![\\w\"]|\\.\\w)")
         .matcher(claim)
-        .replaceAll(found -> Matcher.quoteReplacement(Objects.toString(expressions.constants.get(found.group(found.group(1) == null ? 2 : 1)), found.group())));
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    Objects.toString(
+                        expressions.constants.get(found.group(found.group(1) == null ? 2 : 1)),
+                        found.group())));
   }
 
   private long fixed() {
@@ -100,10 +125,14 @@ public final class Language {
   }
 
   private Value initial(long otherwise) {
-    return tokens.accept("=") || tokens.accept(":=") ? expressions.fixed(expressions::whole) : frame -> otherwise;
+    return tokens.accept("=") || tokens.accept(":=")
+        ? expressions.fixed(expressions::whole)
+        : frame -> otherwise;
   }
 
-  /** Declares a family over all the indices in scope, whose ranges must not depend on each other. */
+  /**
+   * Declares a family over all the indices in scope, whose ranges must not depend on each other.
+   */
   private Family family(Tokens.Token name, List<Value.Range> owners, long least, long most) {
     List<Value.Range> ranges = List.copyOf(expressions.ranges);
     long[] lows = new long[ranges.size()];
@@ -116,12 +145,21 @@ public final class Language {
       size *= Math.max(0, (double) highs[i] - (double) lows[i] + 1);
     }
     assembly.requireRoom(size);
-    Value.Range.each(ranges, assembly.frame, () -> {
-      if (ranges.stream().anyMatch(range -> range.first().of(assembly.frame) != lows[range.slot()] || range.last().of(assembly.frame) != highs[range.slot()])) {
-        throw new Frame.Failure(name, "the range of one index of " + name.text() + " depends on another");
-      }
-    });
-    Family family = new Family(name.text(), assembly.net.placeCount(), owners, lows, highs, least, most);
+    Value.Range.each(
+        ranges,
+        assembly.frame,
+        () -> {
+          if (ranges.stream()
+              .anyMatch(
+                  range ->
+                      range.first().of(assembly.frame) != lows[range.slot()]
+                          || range.last().of(assembly.frame) != highs[range.slot()])) {
+            throw new Frame.Failure(
+                name, "the range of one index of " + name.text() + " depends on another");
+          }
+        });
+    Family family =
+        new Family(name.text(), assembly.net.placeCount(), owners, lows, highs, least, most);
     expressions.families.put(name.text(), family);
     return family;
   }
@@ -130,10 +168,20 @@ public final class Language {
     Tokens.Token name = expressions.fresh();
     List<Value.Range> ranges = expressions.dimensions();
     Value initial = initial(0);
-    Value capacity = tokens.accept("capacity") ? expressions.fixed(expressions::whole) : frame -> Net.UNLIMITED;
+    Value capacity =
+        tokens.accept("capacity") ? expressions.fixed(expressions::whole) : frame -> Net.UNLIMITED;
     Frame frame = assembly.frame;
     Family family = family(name, List.of(), 0, -1);
-    Value.Range.each(ranges, frame, () -> assembly.net.capacity(assembly.place(name.text() + Value.Range.suffix(ranges, frame), initial.of(frame), Legend.Role.PLAIN), capacity.of(frame)));
+    Value.Range.each(
+        ranges,
+        frame,
+        () ->
+            assembly.net.capacity(
+                assembly.place(
+                    name.text() + Value.Range.suffix(ranges, frame),
+                    initial.of(frame),
+                    Legend.Role.PLAIN),
+                capacity.of(frame)));
     return family;
   }
 
@@ -149,15 +197,21 @@ public final class Language {
     }
     Value initial = initial(range[0]);
     Family family = family(name, owners, range[0], range[1]);
-    Value.Range.each(List.copyOf(expressions.ranges), frame, () -> {
-      String id = (process.isEmpty() ? "" : process + Value.Range.suffix(owners, frame) + ".") + name.text() + Value.Range.suffix(ranges, frame);
-      long value = initial.of(frame);
-      if (value < range[0] || value > range[1]) {
-        throw new Frame.Failure(name, id + " starts at " + value + ", outside its range");
-      }
-      assembly.place(id, value, flag ? Legend.Role.FLAG : Legend.Role.NUMBER);
-      assembly.place("~" + id, range[1] - value, Legend.Role.COMPLEMENT);
-    });
+    Value.Range.each(
+        List.copyOf(expressions.ranges),
+        frame,
+        () -> {
+          String id =
+              (process.isEmpty() ? "" : process + Value.Range.suffix(owners, frame) + ".")
+                  + name.text()
+                  + Value.Range.suffix(ranges, frame);
+          long value = initial.of(frame);
+          if (value < range[0] || value > range[1]) {
+            throw new Frame.Failure(name, id + " starts at " + value + ", outside its range");
+          }
+          assembly.place(id, value, flag ? Legend.Role.FLAG : Legend.Role.NUMBER);
+          assembly.place("~" + id, range[1] - value, Legend.Role.COMPLEMENT);
+        });
     return family;
   }
 
@@ -172,7 +226,12 @@ public final class Language {
     }
     Statement body = new Statements(tokens, expressions).rest(name, List.of());
     expressions.families.keySet().retainAll(shared);
-    Value.Range.each(ranges, assembly.frame, () -> new Automaton(assembly, name.text() + Value.Range.suffix(ranges, assembly.frame)).compile(body));
+    Value.Range.each(
+        ranges,
+        assembly.frame,
+        () ->
+            new Automaton(assembly, name.text() + Value.Range.suffix(ranges, assembly.frame))
+                .compile(body));
     return name;
   }
 }

@@ -19,8 +19,13 @@ sealed interface Statement {
   /** Where a statement stands, with its text and the indices of the loops around it. */
   record Source(Tokens.Token token, String text, List<Value.Range> loops) {
     void step(Automaton process, Point at, Function<Frame, Optional<Exit>> action) {
-      String indices = loops.stream().filter(loop -> !loop.name().isEmpty()).map(loop -> loop.name() + " = " + process.frame.indices[loop.slot()]).collect(Collectors.joining(", "));
-      process.step(at, token.line(), text + (indices.isEmpty() ? "" : " (" + indices + ")"), action);
+      String indices =
+          loops.stream()
+              .filter(loop -> !loop.name().isEmpty())
+              .map(loop -> loop.name() + " = " + process.frame.indices[loop.slot()])
+              .collect(Collectors.joining(", "));
+      process.step(
+          at, token.line(), text + (indices.isEmpty() ? "" : " (" + indices + ")"), action);
     }
 
     Frame.Failure notAtomic() {
@@ -32,7 +37,8 @@ sealed interface Statement {
   record Simple(Source source, Predicate<Frame> effect) implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
-      source.step(process, entry, frame -> run(frame) ? Optional.of(new Exit(exit, "")) : Optional.empty());
+      source.step(
+          process, entry, frame -> run(frame) ? Optional.of(new Exit(exit, "")) : Optional.empty());
     }
 
     @Override
@@ -42,24 +48,31 @@ sealed interface Statement {
   }
 
   /** Statements in sequence, once for each value of some indices. */
-  record Block(Tokens.Token token, List<Value.Range> ranges, List<Statement> parts) implements Statement {
+  record Block(Tokens.Token token, List<Value.Range> ranges, List<Statement> parts)
+      implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
       Point[] at = {entry};
-      Value.Range.each(ranges, process.frame, () -> {
-        for (Statement part : parts) {
-          Point next = new Point();
-          part.lay(process, at[0], next);
-          at[0] = next;
-        }
-      });
+      Value.Range.each(
+          ranges,
+          process.frame,
+          () -> {
+            for (Statement part : parts) {
+              Point next = new Point();
+              part.lay(process, at[0], next);
+              at[0] = next;
+            }
+          });
       at[0].join(exit, token);
     }
 
     @Override
     public boolean run(Frame frame) {
       boolean[] goesOn = {true};
-      Value.Range.each(ranges, frame, () -> goesOn[0] = goesOn[0] && parts.stream().allMatch(part -> part.run(frame)));
+      Value.Range.each(
+          ranges,
+          frame,
+          () -> goesOn[0] = goesOn[0] && parts.stream().allMatch(part -> part.run(frame)));
       return goesOn[0];
     }
   }
@@ -79,7 +92,8 @@ sealed interface Statement {
   }
 
   /** An {@code if}. A test that is {@code fixed} reads no variable, and takes no step. */
-  record Branch(Source source, Value test, boolean fixed, Statement then, Statement otherwise) implements Statement {
+  record Branch(Source source, Value test, boolean fixed, Statement then, Statement otherwise)
+      implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
       if (fixed) {
@@ -103,9 +117,14 @@ sealed interface Statement {
   record Choice(Source source, List<Statement> branches) implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
-      List<Exit> exits = IntStream.rangeClosed(1, branches.size()).mapToObj(i -> new Exit(new Point(), "branch " + i)).toList();
-      source.step(process, entry, frame -> Optional.of(exits.get((int) frame.choose(exits.size()))));
-      IntStream.range(0, exits.size()).forEach(i -> branches.get(i).lay(process, exits.get(i).target(), exit));
+      List<Exit> exits =
+          IntStream.rangeClosed(1, branches.size())
+              .mapToObj(i -> new Exit(new Point(), "branch " + i))
+              .toList();
+      source.step(
+          process, entry, frame -> Optional.of(exits.get((int) frame.choose(exits.size()))));
+      IntStream.range(0, exits.size())
+          .forEach(i -> branches.get(i).lay(process, exits.get(i).target(), exit));
     }
 
     @Override
@@ -149,7 +168,12 @@ sealed interface Statement {
   record Rest(Source source) implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
-      source.step(process, entry, frame -> Optional.of(frame.choose(2) == 0 ? new Exit(exit, "goes on") : new Exit(entry, "stays")));
+      source.step(
+          process,
+          entry,
+          frame ->
+              Optional.of(
+                  frame.choose(2) == 0 ? new Exit(exit, "goes on") : new Exit(entry, "stays")));
     }
 
     @Override

@@ -36,21 +36,29 @@ final class Statements {
   }
 
   private Statement.Source source(Tokens.Token first) {
-    return new Statement.Source(first, tokens.since(first), List.copyOf(expressions.ranges.subList(own, expressions.ranges.size())));
+    return new Statement.Source(
+        first,
+        tokens.since(first),
+        List.copyOf(expressions.ranges.subList(own, expressions.ranges.size())));
   }
 
   private Statement statement() {
     Tokens.Token first = tokens.peek();
     boolean labels = first.isWord() && tokens.second().text().equals(":");
     if (atomic && (labels || first.text().matches("loop|while|break|rest"))) {
-      throw tokens.fault(first, (labels ? "a label" : "'" + first.text() + "'") + " cannot be part of an atomic step");
+      throw tokens.fault(
+          first,
+          (labels ? "a label" : "'" + first.text() + "'") + " cannot be part of an atomic step");
     } else if (labels) {
       Statement.Source label = source(tokens.name());
       tokens.take();
       return new Statement.Labelled(label, tokens.nested(this::statement));
-    } else if (expressions.families.containsKey(first.text()) || tokens.second().text().matches(":=|=|\\[")) {
+    } else if (expressions.families.containsKey(first.text())
+        || tokens.second().text().matches(":=|=|\\[")) {
       return assignment(first);
-    } else if (!first.text().matches("loop|while|if|for|either|break|rest|atomic|skip|await|assert|take|put")) {
+    } else if (!first
+        .text()
+        .matches("loop|while|if|for|either|break|rest|atomic|skip|await|assert|take|put")) {
       throw tokens.expected("a statement or '}'");
     }
     tokens.take();
@@ -58,7 +66,10 @@ final class Statements {
       case "loop" -> new Statement.Loop(source(first), block(List.of()));
       case "while" -> new Statement.Loop(source(first), branch(first));
       case "if" -> branch(first);
-      case "for" -> expressions.scoped(() -> block(atomic ? expressions.bindAll() : expressions.fixed(expressions::bindAll)));
+      case "for" ->
+          expressions.scoped(
+              () ->
+                  block(atomic ? expressions.bindAll() : expressions.fixed(expressions::bindAll)));
       case "either" -> choice(source(first));
       case "break" -> new Statement.Break(source(first));
       case "rest" -> new Statement.Rest(source(first));
@@ -75,7 +86,10 @@ final class Statements {
     boolean fixed = reads == expressions.reads;
     Statement.Source source = source(first);
     Statement then = block(List.of());
-    Statement otherwise = first.text().equals("while") ? new Statement.Break(source) : new Statement.Block(first, List.of(), List.of());
+    Statement otherwise =
+        first.text().equals("while")
+            ? new Statement.Break(source)
+            : new Statement.Block(first, List.of(), List.of());
     if (first.text().equals("if") && tokens.accept("else")) {
       otherwise = tokens.sees("if") ? tokens.nested(this::statement) : block(List.of());
     }
@@ -111,12 +125,14 @@ final class Statements {
 
   private static Predicate<Frame> move(Expressions.Bag bag, int sign) {
     return frame -> {
-      bag.terms(frame, (place, count) -> {
-        Frame.Touch touch = place.touch(frame);
-        touch.after = Math.addExact(touch.after, sign * count);
-        touch.extra = Math.subtractExact(touch.extra, Math.min(0, touch.after));
-        touch.after = Math.max(0, touch.after);
-      });
+      bag.terms(
+          frame,
+          (place, count) -> {
+            Frame.Touch touch = place.touch(frame);
+            touch.after = Math.addExact(touch.after, sign * count);
+            touch.extra = Math.subtractExact(touch.extra, Math.min(0, touch.after));
+            touch.after = Math.max(0, touch.after);
+          });
       return true;
     };
   }
@@ -133,7 +149,15 @@ final class Statements {
         frame -> {
           long assigned = value.of(frame);
           if (assigned < family.least() || assigned > family.most()) {
-            throw new Frame.Failure(first, assigned + " is outside " + family.least() + ".." + family.most() + ", the range of " + family.name());
+            throw new Frame.Failure(
+                first,
+                assigned
+                    + " is outside "
+                    + family.least()
+                    + ".."
+                    + family.most()
+                    + ", the range of "
+                    + family.name());
           }
           target.touch(frame).after = assigned;
           return true;

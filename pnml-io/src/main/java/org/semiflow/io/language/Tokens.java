@@ -10,10 +10,36 @@ import org.semiflow.net.Spelling;
 /** The tokens of a model's text, one at a time. Line ends count as spaces. */
 final class Tokens {
   private static final int MOST_DEPTH = 200;
-  private static final Set<String> PAIRS = Set.of(":=", "==", "!=", "<=", ">=", "->", "..", "&&", "||");
+  private static final Set<String> PAIRS =
+      Set.of(":=", "==", "!=", "<=", ">=", "->", "..", "&&", "||");
   private static final Set<String> KEYWORDS =
       Set.of(
-          "const", "place", "transition", "var", "process", "for", "in", "if", "else", "while", "loop", "break", "either", "or", "and", "not", "atomic", "await", "assert", "skip", "rest", "true", "false", "all", "any", "nothing");
+          "const",
+          "place",
+          "transition",
+          "var",
+          "process",
+          "for",
+          "in",
+          "if",
+          "else",
+          "while",
+          "loop",
+          "break",
+          "either",
+          "or",
+          "and",
+          "not",
+          "atomic",
+          "await",
+          "assert",
+          "skip",
+          "rest",
+          "true",
+          "false",
+          "all",
+          "any",
+          "nothing");
 
   /** A word, number or sign, and where it starts. The last token is empty. */
   record Token(String text, int start, int line) {
@@ -40,13 +66,18 @@ final class Tokens {
     for (boolean comment = false; at < text.length(); at++) {
       char c = text.charAt(at);
       comment = c != '\n' && (comment || c == '#' || text.startsWith("//", at));
-      if (!comment && !Character.isWhitespace(c) && !Character.isSpaceChar(c) && c != '\uFEFF' && c != ';') {
+      if (!comment
+          && !Character.isWhitespace(c)
+          && !Character.isSpaceChar(c)
+          && c != '\uFEFF'
+          && c != ';') {
         break;
       }
       line += c == '\n' ? 1 : 0;
     }
     int start = at;
-    while (at < text.length() && (Character.isLetterOrDigit(text.charAt(at)) || text.charAt(at) == '_')) {
+    while (at < text.length()
+        && (Character.isLetterOrDigit(text.charAt(at)) || text.charAt(at) == '_')) {
       at++;
     }
     if (at == start && at < text.length()) {
@@ -126,7 +157,12 @@ final class Tokens {
   String takeParagraph() {
     int indent = column(next) - 1;
     int end = endOfLine(next.start);
-    while (end < text.length() && text.substring(end + 1, endOfLine(end + 1)).chars().takeWhile(Character::isWhitespace).count() > indent) {
+    while (end < text.length()
+        && text.substring(end + 1, endOfLine(end + 1))
+                .chars()
+                .takeWhile(Character::isWhitespace)
+                .count()
+            > indent) {
       end = endOfLine(end + 1);
     }
     return withoutComments(takeUpTo(end)).strip();
@@ -150,7 +186,12 @@ final class Tokens {
   }
 
   InputException expected(String what) {
-    return fault(next, "expected " + what + ", found " + (next.text.isEmpty() ? "the end" : "'" + next.text + "'"));
+    return fault(
+        next,
+        "expected "
+            + what
+            + ", found "
+            + (next.text.isEmpty() ? "the end" : "'" + next.text + "'"));
   }
 
   InputException fault(Token token, String cause) {

@@ -15,8 +15,10 @@ import org.semiflow.net.Timing;
 final class Transitions {
   private static final String NUMBER = "\\d++(?:\\.\\d++)?(?:[eE][-+]?\\d++)?";
   private static final Pattern REAL = Pattern.compile(NUMBER);
-  private static final Pattern INTERVAL = Pattern.compile("\\[ *(" + NUMBER + ") *, *(" + NUMBER + "|inf) *]");
-  private static final Map<String, ArcKind> CLAUSES = Map.of("read", ArcKind.READ, "unless", ArcKind.INHIBITOR, "reset", ArcKind.RESET);
+  private static final Pattern INTERVAL =
+      Pattern.compile("\\[ *(" + NUMBER + ") *, *(" + NUMBER + "|inf) *]");
+  private static final Map<String, ArcKind> CLAUSES =
+      Map.of("read", ArcKind.READ, "unless", ArcKind.INHIBITOR, "reset", ArcKind.RESET);
 
   private final Tokens tokens;
   private final Expressions expressions;
@@ -30,20 +32,22 @@ final class Transitions {
 
   /** What adds the transitions of the next declaration. */
   Runnable parse() {
-    return expressions.scoped(() -> {
-      if (tokens.accept("for")) {
-        List<Value.Range> ranges = expressions.bindAll();
-        Runnable body = block();
-        return () -> Value.Range.each(ranges, assembly.frame, body);
-      } else if (tokens.accept("if")) {
-        Value test = expressions.whole();
-        Runnable then = block();
-        Runnable otherwise = !tokens.accept("else") ? () -> {} : tokens.sees("if") ? parse() : block();
-        return () -> (test.holds(assembly.frame) ? then : otherwise).run();
-      }
-      tokens.expect("transition");
-      return transition();
-    });
+    return expressions.scoped(
+        () -> {
+          if (tokens.accept("for")) {
+            List<Value.Range> ranges = expressions.bindAll();
+            Runnable body = block();
+            return () -> Value.Range.each(ranges, assembly.frame, body);
+          } else if (tokens.accept("if")) {
+            Value test = expressions.whole();
+            Runnable then = block();
+            Runnable otherwise =
+                !tokens.accept("else") ? () -> {} : tokens.sees("if") ? parse() : block();
+            return () -> (test.holds(assembly.frame) ? then : otherwise).run();
+          }
+          tokens.expect("transition");
+          return transition();
+        });
   }
 
   private Runnable block() {
@@ -79,7 +83,11 @@ final class Transitions {
 
   private IntConsumer arcs(ArcKind kind) {
     Expressions.Bag bag = expressions.bag();
-    return transition -> bag.terms(assembly.frame, (place, weight) -> assembly.net.arc(kind, place.place(assembly.frame), transition, weight));
+    return transition ->
+        bag.terms(
+            assembly.frame,
+            (place, weight) ->
+                assembly.net.arc(kind, place.place(assembly.frame), transition, weight));
   }
 
   private IntConsumer clause(Tokens.Token keyword) {
@@ -88,13 +96,19 @@ final class Transitions {
       return arcs(kind);
     } else if (keyword.text().equals("priority")) {
       Value level = expressions.whole();
-      return transition -> assembly.net.priority(transition, Math.toIntExact(level.of(assembly.frame)));
+      return transition ->
+          assembly.net.priority(transition, Math.toIntExact(level.of(assembly.frame)));
     } else if (keyword.text().equals("interval")) {
       Matcher ends = INTERVAL.matcher(tokens.takeMatching(INTERVAL));
       if (!ends.matches()) {
         throw tokens.expected("an interval such as [1, 3] or [2, inf]");
       }
-      Timing interval = new Timing.Interval(Double.parseDouble(ends.group(1)), false, Double.parseDouble(ends.group(2).replace("inf", "Infinity")), false);
+      Timing interval =
+          new Timing.Interval(
+              Double.parseDouble(ends.group(1)),
+              false,
+              Double.parseDouble(ends.group(2).replace("inf", "Infinity")),
+              false);
       return transition -> assembly.timings.put(transition, interval);
     }
     ToDoubleFunction<Frame> amount = real();
@@ -102,21 +116,32 @@ final class Transitions {
       double value = amount.applyAsDouble(assembly.frame);
       boolean rate = keyword.text().equals("rate");
       if (!Double.isFinite(value) || value < 0 || (rate && value == 0)) {
-        throw new Frame.Failure(keyword, "a " + keyword.text() + " cannot be " + Numerals.real(value));
+        throw new Frame.Failure(
+            keyword, "a " + keyword.text() + " cannot be " + Numerals.real(value));
       }
-      assembly.timings.put(transition, rate ? new Timing.Exponential(Double.toString(value), 1) : new Timing.Delay(value));
+      assembly.timings.put(
+          transition,
+          rate ? new Timing.Exponential(Double.toString(value), 1) : new Timing.Delay(value));
     };
   }
 
   /** Decimals, names and bracketed integer expressions, multiplied and divided without rounding. */
   private ToDoubleFunction<Frame> real() {
     List<ToDoubleFunction<Frame>> factors = new ArrayList<>();
-    for (boolean divides = false, more = true; more; divides = tokens.accept("/"), more = divides || tokens.accept("*")) {
+    for (boolean divides = false, more = true;
+        more;
+        divides = tokens.accept("/"), more = divides || tokens.accept("*")) {
       String literal = tokens.takeMatching(REAL);
       Value named = literal.isEmpty() ? expressions.unary() : null;
       int power = divides ? -1 : 1;
-      factors.add(frame -> Math.pow(named == null ? Double.parseDouble(literal) : (double) named.of(frame), power));
+      factors.add(
+          frame ->
+              Math.pow(
+                  named == null ? Double.parseDouble(literal) : (double) named.of(frame), power));
     }
-    return frame -> factors.stream().mapToDouble(factor -> factor.applyAsDouble(frame)).reduce(1, (a, b) -> a * b);
+    return frame ->
+        factors.stream()
+            .mapToDouble(factor -> factor.applyAsDouble(frame))
+            .reduce(1, (a, b) -> a * b);
   }
 }

@@ -31,10 +31,14 @@ interface Value {
         return;
       }
       List<Range> inner = ranges.subList(1, ranges.size());
-      ranges.get(0).all(frame, () -> {
-        each(inner, frame, body);
-        return true;
-      });
+      ranges
+          .get(0)
+          .all(
+              frame,
+              () -> {
+                each(inner, frame, body);
+                return true;
+              });
     }
 
     /** Such as {@code _2_0}, for the present values. */

@@ -1,5 +1,7 @@
 /** Structural reductions: smaller nets with the same answers, and the way back for traces. */
+@Internal
 @NullMarked
 package org.semiflow.structural.reduce;
 
 import org.jspecify.annotations.NullMarked;
+import org.semiflow.net.Internal;

@@ -37,11 +37,7 @@ public final class TraceText {
     int nameWidth =
         Math.min(
             net.legend().steps().isEmpty() ? 40 : 56,
-            Arrays.stream(steps)
-                .distinct()
-                .map(t -> name(t).length())
-                .max()
-                .orElse(0));
+            Arrays.stream(steps).distinct().map(t -> name(t).length()).max().orElse(0));
     int numberWidth = Integer.toString(steps.length).length();
     List<Integer> starts = new ArrayList<>();
     for (int i = 0; i < steps.length; i++) {
@@ -83,13 +79,16 @@ public final class TraceText {
     if (step.contains("\t")) {
       changes.add(step.substring(step.indexOf('\t') + 1));
     }
-    Arrays.stream(effect.support()).filter(net.legend()::isVariable).forEach(place -> changes.add(value(place, net.outputs(transition).get(place))));
+    Arrays.stream(effect.support())
+        .filter(net.legend()::isVariable)
+        .forEach(place -> changes.add(value(place, net.outputs(transition).get(place))));
     for (int place : net.resets(transition).support()) {
       changes.add("empties " + net.places().label(place));
     }
     for (int sign : new int[] {-1, 1}) {
       for (int i = 0; i < effect.size(); i++) {
-        if (Long.signum(effect.value(i)) == sign && net.legend().role(effect.index(i)) == Legend.Role.PLAIN) {
+        if (Long.signum(effect.value(i)) == sign
+            && net.legend().role(effect.index(i)) == Legend.Role.PLAIN) {
           changes.add((sign < 0 ? "-" : "+") + tokens(effect.index(i), sign * effect.value(i)));
         }
       }
@@ -104,15 +103,28 @@ public final class TraceText {
   }
 
   private String value(int variable, long value) {
-    return net.places().label(variable) + "=" + (net.legend().role(variable) == Legend.Role.FLAG ? Boolean.toString(value > 0) : Long.toString(value));
+    return net.places().label(variable)
+        + "="
+        + (net.legend().role(variable) == Legend.Role.FLAG
+            ? Boolean.toString(value > 0)
+            : Long.toString(value));
   }
 
   /** The marked places, and then the variables, among those that the filter accepts. */
   public List<String> marked(long[] marking, IntPredicate shown) {
     Legend legend = net.legend();
     return Stream.concat(
-            IntStream.range(0, marking.length).filter(p -> marking[p] > 0 && shown.test(p) && !legend.isVariable(p) && legend.role(p) != Legend.Role.COMPLEMENT).mapToObj(p -> tokens(p, marking[p])),
-            IntStream.range(0, marking.length).filter(p -> legend.isVariable(p) && shown.test(p)).mapToObj(p -> value(p, marking[p])))
+            IntStream.range(0, marking.length)
+                .filter(
+                    p ->
+                        marking[p] > 0
+                            && shown.test(p)
+                            && !legend.isVariable(p)
+                            && legend.role(p) != Legend.Role.COMPLEMENT)
+                .mapToObj(p -> tokens(p, marking[p])),
+            IntStream.range(0, marking.length)
+                .filter(p -> legend.isVariable(p) && shown.test(p))
+                .mapToObj(p -> value(p, marking[p])))
         .toList();
   }
 
@@ -126,7 +138,11 @@ public final class TraceText {
   public List<String> stuck(long[] marking) {
     if (!net.legend().steps().isEmpty()) {
       return IntStream.range(0, marking.length)
-          .filter(p -> marking[p] > 0 && net.legend().role(p) == Legend.Role.CONTROL && !net.needsAt(p).isZero())
+          .filter(
+              p ->
+                  marking[p] > 0
+                      && net.legend().role(p) == Legend.Role.CONTROL
+                      && !net.needsAt(p).isZero())
           .mapToObj(p -> "stuck: " + name(net.needsAt(p).index(0)))
           .limit(MOST_STUCK)
           .toList();

@@ -1,12 +1,20 @@
-package org.semiflow.net.coloured;
+package org.semiflow.testkit;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.semiflow.net.coloured.Amount;
+import org.semiflow.net.coloured.Bag;
+import org.semiflow.net.coloured.Colour;
 import org.semiflow.net.coloured.Colour.Variable;
+import org.semiflow.net.coloured.ColouredNet;
+import org.semiflow.net.coloured.ColouredNetBuilder;
+import org.semiflow.net.coloured.Guard;
+import org.semiflow.net.coloured.Relation;
+import org.semiflow.net.coloured.Sort;
 
 /** Small random coloured nets that use every kind of term. */
-final class RandomColouredNets {
+public final class RandomColouredNets {
   private static final Sort LETTER = Sort.enumeration("a", "b,\"", "c");
   private static final Sort NUMBER = Sort.range(-1, 0);
   private static final Sort PAIR = Sort.product(LETTER, NUMBER);
@@ -21,7 +29,7 @@ final class RandomColouredNets {
     random = new SplittableRandom(seed);
   }
 
-  static ColouredNet of(long seed) {
+  public static ColouredNet of(long seed) {
     return new RandomColouredNets(seed).draw();
   }
 

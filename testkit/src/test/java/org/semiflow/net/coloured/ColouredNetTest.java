@@ -29,6 +29,7 @@ import org.semiflow.net.coloured.Colour.Variable;
 import org.semiflow.net.coloured.ColouredNet.Arc;
 import org.semiflow.net.coloured.ColouredNet.Step;
 import org.semiflow.net.coloured.ColouredNet.Transition;
+import org.semiflow.testkit.RandomColouredNets;
 
 class ColouredNetTest {
   private final Effort effort = Effort.unlimited();

@@ -1,0 +1,130 @@
+package org.semiflow.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledOnOs(OS.LINUX)
+class CampaignTest {
+  @TempDir Path directory;
+
+  private Run bench(String campaign) throws IOException {
+    return Run.of(
+        "bench",
+        Files.writeString(directory.resolve("c.yaml"), campaign),
+        "--results",
+        directory.resolve("out"));
+  }
+
+  private String result(String file) throws IOException {
+    return Files.readString(directory.resolve("out").resolve(file));
+  }
+
+  private List<JsonNode> outcomes() throws IOException {
+    return new ObjectMapper()
+        .readerFor(JsonNode.class)
+        .<JsonNode>readValues(result("results.jsonl"))
+        .readAll();
+  }
+
+  @Test
+  void toolsAreComparedAndNamesStayText() throws IOException {
+    Files.copy(Run.example("philosophers"), directory.resolve("=1+1.pnml"));
+    Files.copy(Run.example("peterson"), directory.resolve("a_b; rm x.pnml"));
+    Path bait = Files.createFile(directory.resolve("x"));
+    Files.writeString(
+        directory.resolve("head.sh"),
+        "test -f model.pnml && echo FORMULA $BK_EXAMINATION TRUE TECHNIQUES GUESS");
+    bench(
+            """
+            models: "*.pnml"
+            commands: [ReachabilityDeadlock]
+            configurations:
+              ours:
+              guess: {benchkit: head.sh}
+              cat: {run: 'cat {model}'}
+            expected: {"=1+1": {ReachabilityDeadlock: true}}
+            """)
+        .expect(Status.VIOLATED, "a_b; rm x, ReachabilityDeadlock: the runs disagree");
+    assertTrue(Files.exists(bait));
+    assertTrue(
+        result("verdicts.csv")
+            .contains("'=1+1\",ReachabilityDeadlock,ReachabilityDeadlock,true,TRUE,TRUE,"),
+        result("verdicts.csv"));
+    assertTrue(result("times.tex").contains("a\\_b; rm x &"));
+    assertEquals(
+        List.of("done", "done", "unknown"),
+        outcomes().stream().limit(3).map(outcome -> outcome.get("status").asText()).toList());
+  }
+
+  @Test
+  void aCampaignResumesAfterALineThatWasCutShort() throws IOException {
+    String campaign =
+        """
+        models: {name: m, run: 'echo {n}', parameters: {n: 1..5 by 2}}
+        commands: count
+        configurations: {tool: {run: [echo, '{"states": "{n}", "complete": true, "cost": {"lower": -2}}']}}
+        """;
+    bench(campaign).expect(Status.DONE, "3 of 3");
+    String verdicts = result("verdicts.csv");
+    String log = result("results.jsonl");
+    Files.writeString(directory.resolve("out/results.jsonl"), log.substring(0, log.length() - 40));
+    bench(campaign).expect(Status.DONE, "3 of 3");
+    assertEquals(verdicts, result("verdicts.csv"));
+    assertEquals(log.lines().limit(2).toList(), result("results.jsonl").lines().limit(2).toList());
+    assertEquals(4, result("results.jsonl").lines().count());
+    assertTrue(
+        result("runs.csv").contains("n,states,complete,cost.lower")
+            && result("runs.csv").endsWith(",5,5,true,-2\n"),
+        result("runs.csv"));
+    assertTrue(result("parameter-1.svg").contains("m: count"));
+    Files.writeString(directory.resolve("out/results.jsonl"), "{\"format\": 2}\n");
+    bench(campaign).expect(Status.BAD_INPUT, "results.jsonl:1: format 2 needs a later version");
+  }
+
+  @Test
+  void limitsEndTheWholeTree() throws IOException {
+    bench(
+            """
+            models: {name: m, run: 'true'}
+            commands: any
+            configurations:
+              slow: {run: [sh, -c, '(sleep 600 & echo $! > orphan); sleep 600']}
+              greedy: {run: [sh, -c, 'yes | tr -d "\\n" | head -c 400m | tail -n 1 | sleep 600']}
+            limits: {time: 2, memory: 20m}
+            """)
+        .expect(Status.DONE);
+    assertEquals(
+        List.of("timeout", "memory"),
+        outcomes().stream().map(outcome -> outcome.get("status").asText()).toList());
+    Path stat = Path.of("/proc", Files.readString(directory.resolve("orphan")).strip(), "stat");
+    assertTrue(!Files.exists(stat) || Files.readString(stat).contains(") Z "));
+  }
+
+  @Test
+  void resultsOfFormatOneOpen() throws IOException {
+    Path stored = Files.createDirectory(directory.resolve("out"));
+    Files.copy(
+        Path.of("src/test/resources/campaign-1/results.jsonl"), stored.resolve("results.jsonl"));
+    Run.of(
+            "bench",
+            "src/test/resources/campaign-1/campaign.yaml",
+            "--results",
+            stored,
+            "--report-only")
+        .expect(Status.DONE, "2 of 2");
+    assertTrue(
+        result("verdicts.md").contains("| philosophers-3 | states | states |  | 27 |"),
+        result("verdicts.md"));
+  }
+}

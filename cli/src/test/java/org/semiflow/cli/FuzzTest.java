@@ -1,0 +1,139 @@
+package org.semiflow.cli;
+
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.semiflow.testkit.Seeds;
+
+/** Mutations of our own examples give a result or a message, and never a stack trace or a hang. */
+class FuzzTest {
+  private static final List<String> SPLINTERS =
+      List.of(
+          "0",
+          "-1",
+          "1e999",
+          "99999999999999999999",
+          "4611686018427387904",
+          "NaN",
+          "inf",
+          "1e-320",
+          "[",
+          "]",
+          "{",
+          "}",
+          "(",
+          ")",
+          "\"",
+          "'",
+          "<",
+          ">",
+          ":",
+          ",",
+          "*",
+          "&",
+          "\n",
+          "\0",
+          "é",
+          "..",
+          "#",
+          "[]",
+          "{}",
+          "~");
+
+  @TempDir Path directory;
+
+  private static String mutate(String text, SplittableRandom random) {
+    List<String> tokens =
+        new ArrayList<>(
+            Pattern.compile("(?s)\\w+|.").matcher(text).results().map(MatchResult::group).toList());
+    for (int left = 1 + random.nextInt(4) / 2; left > 0 && !tokens.isEmpty(); left--) {
+      int at = random.nextInt(tokens.size());
+      String splinter = SPLINTERS.get(random.nextInt(SPLINTERS.size()));
+      int[] numbers =
+          IntStream.range(0, tokens.size()).filter(i -> tokens.get(i).matches("\\d+")).toArray();
+      switch (random.nextInt(7)) {
+        case 0 -> tokens.subList(at, Math.min(tokens.size(), at + 1 + random.nextInt(12))).clear();
+        case 1 -> tokens.add(at, splinter);
+        case 2 -> tokens.set(at, tokens.get(random.nextInt(tokens.size())));
+        case 3 ->
+            tokens.addAll(
+                random.nextInt(tokens.size()),
+                List.copyOf(tokens.subList(at, Math.min(tokens.size(), at + random.nextInt(40)))));
+        case 4 -> tokens.add(at, (tokens.get(at) + splinter).repeat(random.nextInt(3_000)));
+        default ->
+            tokens.set(
+                numbers.length == 0 ? at : numbers[at % numbers.length],
+                SPLINTERS.get(random.nextInt(8)));
+      }
+    }
+    return String.join("", tokens);
+  }
+
+  /** {@code @} stands for the mutated file. */
+  @ParameterizedTest
+  @CsvSource({
+    "examples/peterson.pnml,check @ --safe",
+    "cli/src/test/resources/evidence-1/coloured.pnml,check @ --safe",
+    "examples/timeout.net,check @ --timed --safe",
+    "lola,check @ --safe",
+    "examples/filter.sem,check @",
+    "examples/readers-writers.sem,check @ --safe",
+    "examples/partial-deadlock.sem,check @",
+    "examples/peterson.properties,check ../examples/peterson.pnml --properties @",
+    "cli/src/test/resources/evidence-1/plain.json,recheck src/test/resources/evidence-1/plain.pnml @",
+    "cli/src/test/resources/evidence-1/reduced.json,recheck src/test/resources/evidence-1/reduced.pnml @",
+    "examples/dataflow/video.yaml,dataflow compose @",
+    "examples/dataflow/detection.yaml,dataflow delay @",
+    "examples/dataflow/costs.csv,dataflow delay --costs @ --period 2",
+    "examples/dataflow/burst.yaml,dataflow qos @",
+    "examples/dataflow/congested.yaml,dataflow qos @",
+    "examples/dataflow/wearable.yaml,dataflow rewrite @",
+    "examples/dataflow/evens.yaml,dataflow rewrite @",
+    "examples/dataflow/mosaic.yaml,dataflow schedule @",
+    "examples/dataflow/diamond.xml,dataflow schedule @ --machines 2",
+    "examples/campaign.yaml,bench @ --report-only"
+  })
+  void mutantsAreReadOrRefused(String example, String command) throws IOException {
+    String text =
+        example.equals("lola")
+            ? Run.of("convert", Run.example("peterson"), "--to", "lola", "--lossy").out()
+            : Files.readString(Run.ROOT.resolve(example));
+    Path mutant = directory.resolve(Path.of(example).getFileName());
+    Files.copy(Run.ROOT.resolve("examples/dataflow/costs.csv"), directory.resolve("costs.csv"));
+    String line =
+        command
+            + (command.startsWith("bench")
+                ? " --results " + directory.resolve("out")
+                : " --timeout 0.3");
+    Seeds.forEach(
+        40,
+        seed -> {
+          String mutated = mutate(text, new SplittableRandom(seed));
+          Run run =
+              assertTimeoutPreemptively(
+                  Duration.ofMinutes(1),
+                  () -> {
+                    Files.writeString(mutant, mutated);
+                    return Run.of(
+                        Stream.of(line.split(" "))
+                            .map(word -> word.equals("@") ? mutant : word)
+                            .toArray());
+                  });
+          assertTrue(run.status() != Status.INTERNAL_ERROR, run.err());
+        });
+  }
+}
