@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>org.semiflow</groupId>
-      <artifactId>semiflow-statespace</artifactId>
+      <artifactId>semiflow-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

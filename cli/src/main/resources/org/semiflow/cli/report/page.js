@@ -99,4 +99,8 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-if (sections.length > 0) show(Math.max(0, sections.findIndex((each) => each.dataset.verdict === "violated")));
+const opening = Math.max(0, sections.findIndex((each) => each.dataset.verdict === "violated"));
+if (sections.length > 0) {
+  show(opening);
+  tabs[opening].focus();
+}

@@ -44,6 +44,7 @@ final class Enactment {
   private long attempts;
   private long sequence;
   private double now;
+  private double lastFinish;
 
   Enactment(Jobs jobs, int[] sites, @Nullable Heft plan, long seed, boolean logged) {
     this.jobs = jobs;
@@ -97,7 +98,8 @@ final class Enactment {
       release(ready);
       dispatch();
     }
-    return new Simulation.Outcome(now / 1000, attempts, log, recovery.successes);
+    return new Simulation.Outcome(
+        (jobs.setup.original() ? lastFinish : now) / 1000, attempts, log, recovery.successes);
   }
 
   private Attempt fresh(int job) {
@@ -151,6 +153,7 @@ final class Enactment {
   private void finish(int machine) {
     Attempt attempt = running[machine];
     calendar.cancel(machine);
+    lastFinish = now;
     dispatchers[jobs.siteOf[machine]].free(machine);
     recovery.draw(attempt);
     for (int task : attempt.tasks) {

@@ -57,7 +57,10 @@ public final class Optimum {
               : 0;
       if (!setup.isRandom()) {
         held[job] += jobs.holding(jobs.level(job), tasks.length, false);
-        after[job] = jobs.mean(Overhead.POSTSCRIPT, jobs.level(job), tasks.length, false);
+        after[job] =
+            setup.original() && jobs.children.count(job) == 0
+                ? 0
+                : jobs.mean(Overhead.POSTSCRIPT, jobs.level(job), tasks.length, false);
       }
     }
     double staging =

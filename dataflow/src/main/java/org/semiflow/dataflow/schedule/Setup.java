@@ -12,7 +12,8 @@ import org.semiflow.performance.Delay;
  * @param mapping the site for tasks whose id or name matches a glob; a partitioner places the rest
  * @param batch how many jobs that become ready together are released at once; 0 for all
  * @param original whether times follow WorkflowSim 1.0: whole milliseconds, at least 100 for a
- *     task, a start-up with a stage-in job, and no engine delay for fewer jobs than a batch
+ *     task, a start-up with a stage-in job, no engine delay for fewer jobs than a batch, and an end
+ *     before the last postscript
  */
 public record Setup(
     List<Site> sites,
