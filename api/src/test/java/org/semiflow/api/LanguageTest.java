@@ -63,6 +63,13 @@ class LanguageTest {
   }
 
   @Test
+  void savingDoesNotTurnAnEndIntoADeadlock(@TempDir Path directory) {
+    assertThrows(
+        InputException.class,
+        () -> PetriNet.parse("process p { skip }").save(directory.resolve("p.pnml")));
+  }
+
+  @Test
   void constantsCanBeSet() {
     assertTrue(
         PetriNet.load(Path.of("../examples/lock-order.sem"), Map.of("ORDERED", 1L, "ACCOUNTS", 4L))
@@ -118,6 +125,22 @@ class LanguageTest {
         "assertions VIOLATED", verdicts(counter.formatted("seen := x  x := seen + 1")).get(2));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "var x: 0..2, y: bool  process p { while x < 2 { if y { found: break } x := x + 1 } skip }|ctl a: AG !p.found",
+        "var x: bool  process p[2] { loop { if x { critical: if false { skip } } skip } }|check mutex *.critical",
+        "const N = 2  var a[N]: bool  process p[i in N] { a[i] := true  end: }|ctl not-or: forall i: AG (not p[i].end or a[i] == true and E[true U a[1]])",
+        "var s: {idle, busy}, t: {idle, busy} = busy, x: 0..5  process p { x := any 1..3  x += 2  s := t }|ctl a: EF (x = 5 and s = busy) and AG (p.done -> x >= 3)",
+        "process p { one: two: skip }|ctl a: EF p.one & EF p.two",
+        "place q capacity 5 = 1, r = 2 capacity 3|ctl a: q = 1 & r = 2",
+        "place f = 1, g[2]  transition t: nothing -> all j in 2 if j > 0: g[j] read f + f|ctl a: AG deadlock",
+        "const F = 2  place b = F|ltl a: F (b = {F})"
+      })
+  void modelsMeanWhatTheySay(String model) {
+    assertTrue(verdicts(model.replace('|', '\n')).get(0).endsWith("HOLDS"));
+  }
+
   /** Each case of the statement is disabled again and again, but the statement never is. */
   @Test
   void fairnessIsToAStatementAndSurvivesPnml(@TempDir Path directory) {
@@ -142,6 +165,7 @@ class LanguageTest {
         "var x: 0..1|place p[x];2: column 9: this may depend on constants",
         "var x: bool|process p {|  x := ;3: column 7: expected a value, found the end",
         "place p|plaec q;2: column 1: expected 'place'",
+        "place p  transition t: nothing -> p unless 0*p;1: column 44: a weight cannot be 0",
         "place p, p;1: column 10: 'p' is declared already",
         "var x: 0..3 = 4;1: column 5: x starts at 4",
         "place p|process a { await p };2: column 19: p is a place",

@@ -74,7 +74,10 @@ final class DelayCommand extends DataflowCommand {
     boolean explored = all.stream().allMatch(each -> each.explored.isPresent());
     all.sort(
         Comparator.<Analysed>comparingDouble(
-                each -> explored ? each.explored.orElseThrow().maxDelay() : 0)
+                each ->
+                    explored
+                        ? Math.max(each.explored.orElseThrow().maxDelay(), each.run.maxDelay())
+                        : 0)
             .thenComparingDouble(each -> each.bound.maxDelay())
             .thenComparingDouble(each -> each.run.maxDelay()));
     Report report = describe(new Report(title), all.get(0), model);

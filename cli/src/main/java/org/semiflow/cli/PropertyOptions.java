@@ -171,6 +171,10 @@ final class PropertyOptions {
     if (properties.isEmpty() && files.isEmpty()) {
       DEFAULTS.stream()
           .filter(kind -> !timed || kind != Property.Kind.REVERSIBLE)
+          .filter(
+              kind ->
+                  model.specification().ended().isEmpty()
+                      || (kind != Property.Kind.LIVE && kind != Property.Kind.REVERSIBLE))
           .forEach(kind -> properties.add(property(kind, "", fairness)));
     }
     requireUse(

@@ -93,6 +93,37 @@ class CampaignTest {
   }
 
   @Test
+  void crashesUnknownsAndRoughNumbersAreNoSuccesses() throws IOException {
+    bench(
+            """
+            models: {name: m, run: 'true'}
+            commands: any
+            configurations:
+              crash: {run: [sh, -c, 'echo FORMULA near 1.23e3; exit 139']}
+              open: {run: [echo, '{"results": [{"property": "p", "verdict": "unknown"}]}']}
+              rough: {run: 'echo FORMULA far 1e3'}
+            expected: {m: {near: 1234, far: 1, typo: 7}}
+            """)
+        .expect(Status.VIOLATED, "m, far: expected 1", "no run answers the expected typo of m");
+    assertEquals(
+        List.of("error", "unknown", "done"),
+        outcomes().stream().map(outcome -> outcome.get("status").asText()).toList());
+    assertTrue(result("summary.csv").contains("crash,1,0,1,0,"));
+  }
+
+  @Test
+  void constantsOfAModelAreSwept() throws IOException {
+    Files.writeString(
+        directory.resolve("m.sem"), "const N = 1  place p = N  transition t: p -> nothing");
+    bench(
+            "models: {file: m.sem, parameters: {N: 4}}\ncommands: [states, StateSpace]\nexpected: {m-4: {states: 5, STATES: 5}}")
+        .expect(Status.DONE);
+    assertTrue(
+        result("verdicts.csv").contains("m-4,states,states,5,5")
+            && result("verdicts.csv").contains("m-4,StateSpace,STATES,5,5"));
+  }
+
+  @Test
   void limitsEndTheWholeTree() throws IOException {
     bench(
             """

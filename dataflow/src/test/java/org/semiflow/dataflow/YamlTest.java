@@ -71,6 +71,11 @@ class YamlTest {
         "exceeds the upper");
     assertFault("delay", DELAY.replace("b: {cost: 1}", "b: {to: a}"), 5, "closes a cycle");
     assertFault(
+        "delay",
+        DELAY.replace("b: x}", "b: [x, y]}|  splits: {b: {x: 0.5, y: 0.5}}"),
+        10,
+        "a share counts items");
+    assertFault(
         "qos",
         "streams:|  a: {arrivals: {rate: 1, until: 2}}|nodes: {n: {service: 1}}",
         2,
@@ -134,7 +139,16 @@ class YamlTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"1,4|2,1", "item,price|1,4", "cost|4|oops", "cost|4|-1", "cost|1,500", "cost", ""})
+      strings = {
+        "1,4|2,1",
+        "item,price|1,4",
+        "Item|1|2",
+        "cost|4|oops",
+        "cost|4|-1",
+        "cost|1,500",
+        "cost",
+        ""
+      })
   void ambiguousTracesAreRefused(String text) throws IOException {
     Path file = Files.writeString(directory.resolve("trace.csv"), text.replace('|', '\n'));
     assertTrue(

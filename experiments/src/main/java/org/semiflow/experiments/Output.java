@@ -2,16 +2,21 @@ package org.semiflow.experiments;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The answers and values in what a tool printed: one JSON object, or the contest's lines. */
-record Output(Map<String, String> answers, Map<String, String> fields) {
+/**
+ * The answers and values in what a tool printed: one JSON object, or the contest's lines. {@code
+ * open} is what it says it left undecided.
+ */
+record Output(Map<String, String> answers, Map<String, String> fields, List<String> open) {
   private static final int MOST_FIELDS = 40;
 
   static Output of(String text) {
-    Output output = new Output(new LinkedHashMap<>(), new LinkedHashMap<>());
+    Output output = new Output(new LinkedHashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
     for (String line : text.lines().toList()) {
       String[] words = line.strip().split("\\s+", 4);
       if (words.length > 2
@@ -30,13 +35,17 @@ record Output(Map<String, String> answers, Map<String, String> fields) {
 
   private void read(JsonNode json) {
     for (JsonNode result : json.path("results")) {
-      if (!result.path("verdict").asText("unknown").equals("unknown")) {
+      if (result.path("verdict").asText("unknown").equals("unknown")) {
+        open.add(result.path("property").asText());
+      } else {
         answers.put(
             result.path("property").asText(),
             result.path(result.has("value") ? "value" : "verdict").asText());
       }
     }
-    if (json.path("complete").asBoolean()) {
+    if (!json.path("complete").asBoolean(true)) {
+      open.add("states");
+    } else if (json.has("complete")) {
       Stream.of("states", "edges")
           .filter(json::has)
           .forEach(count -> answers.put(count, json.get(count).asText()));

@@ -55,9 +55,15 @@ public record Run(
     if (!model.generator().isEmpty()) {
       return hash(String.join("\0", model.generator()));
     }
-    return InputFiles.read(
-        Files.isDirectory(model.source()) ? model.source().resolve("model.pnml") : model.source(),
-        Run::hash);
+    String content =
+        InputFiles.read(
+            Files.isDirectory(model.source())
+                ? model.source().resolve("model.pnml")
+                : model.source(),
+            Run::hash);
+    return model.parameters().isEmpty()
+        ? content
+        : hash(content + String.join("\0", model.constants()));
   }
 
   private static String hash(String text) {

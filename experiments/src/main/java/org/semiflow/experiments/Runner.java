@@ -44,6 +44,15 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
             new ProcessBuilder(expand(model.generator()))
                 .directory(model.source().toFile())
                 .redirectOutput(fresh.resolve("model.pnml").toFile()));
+      } else if (!model.parameters().isEmpty()) {
+        List<String> convert =
+            new ArrayList<>(
+                List.of(Campaign.SELF, "convert", model.source().toString(), "--lossy"));
+        convert.addAll(model.constants());
+        call(
+            model,
+            new ProcessBuilder(expand(convert))
+                .redirectOutput(fresh.resolve("model.pnml").toFile()));
       } else if (isArchive(model)) {
         call(
             model,
@@ -103,6 +112,8 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
         subject.generator().isEmpty()
             && Files.isRegularFile(subject.source())
             && !isArchive(subject);
+    isFile &=
+        subject.parameters().isEmpty() || run.configuration().kind() == Campaign.Kind.ARGUMENTS;
     String model = (isFile ? subject.source() : directory.resolve("model.pnml")).toString();
     String seconds = Numerals.real(limits.seconds());
     List<String> words = new ArrayList<>(run.configuration().words());
@@ -137,6 +148,7 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
     if (!run.isExamination()) {
       command.add(Math.min(command.size(), command.get(0).equals("dataflow") ? 2 : 1), model);
       command.add("--json");
+      command.addAll(subject.constants());
     }
     command.addAll(words);
     Map<String, Object> defaults =
@@ -198,14 +210,18 @@ public record Runner(Campaign campaign, List<String> launcher, String version, P
             >= run.limits().seconds() - (ours ? Math.min(0.25, run.limits().seconds() / 2) : 0);
     if (!usage.limit().isEmpty()) {
       return usage.limit();
-    } else if (ours ? usage.exit() == 3 : usage.exit() != 0 && !output.answers().isEmpty()) {
-      return late ? "timeout" : ours ? "unknown" : "done";
-    } else if (usage.exit() > (ours ? 1 : 0)) {
-      return "error";
     }
-    return run.isExamination() && late
-        ? "timeout"
-        : run.isExamination() && output.answers().isEmpty() ? "unknown" : "done";
+    // Another tool may say by its exit status that a property fails, but 126 and up mean a crash.
+    boolean ended =
+        ours
+            ? usage.exit() <= 1 || usage.exit() == 3
+            : usage.exit() == 0
+                || (usage.exit() < 126 && output.answers().size() + output.open().size() > 0);
+    boolean open =
+        (ours && usage.exit() == 3)
+            || !output.open().isEmpty()
+            || (run.isExamination() && (late || output.answers().isEmpty()));
+    return !ended ? "error" : !open ? "done" : late ? "timeout" : "unknown";
   }
 
   private static String start(Path file, int bytes) {

@@ -23,7 +23,7 @@ import org.semiflow.net.Spelling;
  *     in which the generator runs
  * @param generator the command that prints it, or none
  * @param family what its name begins with
- * @param parameters the values that it was generated for
+ * @param parameters the values that it was generated for, or those of its constants
  */
 public record Subject(
     String name,
@@ -42,16 +42,19 @@ public record Subject(
           .toList();
     }
     boolean ours = given.get("generate").isGiven();
-    if (ours) {
-      given.allow("generate", "size");
-    } else {
-      given.allow("name", "run", "parameters", "generate");
-    }
-    String family = given.get(ours ? "generate" : "name").text();
+    boolean written = given.get("file").isGiven();
+    given.allow(
+        ours
+            ? new String[] {"generate", "size"}
+            : written
+                ? new String[] {"file", "parameters"}
+                : new String[] {"name", "run", "parameters", "generate", "file"});
+    Path source = written ? given.get("file").path().toAbsolutePath() : given.directory();
+    String family = written ? stem(source) : given.get(ours ? "generate" : "name").text();
     List<String> template =
         ours
             ? List.of(Campaign.SELF, "generate", family, "{size}")
-            : Campaign.words(given.get("run"));
+            : written ? List.of() : Campaign.words(given.get("run"));
     List<Map<String, String>> points = List.of(Map.of());
     for (Yaml axis : ours ? List.of(given.get("size")) : given.get("parameters").entries()) {
       List<String> values = values(axis);
@@ -73,11 +76,20 @@ public record Subject(
                         + point.values().stream()
                             .map(value -> "-" + value)
                             .collect(Collectors.joining()),
-                    given.directory(),
+                    source,
                     Campaign.fill(template, point),
                     family,
                     point))
         .toList();
+  }
+
+  /** The options that set the constants of a model in our language. */
+  List<String> constants() {
+    return generator.isEmpty()
+        ? parameters.entrySet().stream()
+            .map(each -> "-D" + each.getKey() + "=" + each.getValue())
+            .toList()
+        : List.of();
   }
 
   private static Map<String, String> with(Map<String, String> point, String key, String value) {

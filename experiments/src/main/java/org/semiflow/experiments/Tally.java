@@ -1,13 +1,14 @@
 package org.semiflow.experiments;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The answers of a campaign, question by question, beside what was expected. */
 public final class Tally {
@@ -65,17 +66,36 @@ public final class Tally {
     return questions.values().stream().flatMap(own -> own.values().stream()).toList();
   }
 
+  /** The expected answers that no run gave, of the models that were run. */
+  public static List<String> unchecked(Campaign campaign, List<Outcome> outcomes) {
+    Map<String, Set<String>> answered = new LinkedHashMap<>();
+    outcomes.forEach(
+        outcome ->
+            answered
+                .computeIfAbsent(outcome.model(), absent -> new HashSet<>())
+                .addAll(outcome.answers().keySet()));
+    return answered.entrySet().stream()
+        .flatMap(
+            model ->
+                campaign.expected().getOrDefault(model.getKey(), Map.of()).keySet().stream()
+                    .filter(name -> !model.getValue().contains(name))
+                    .sorted()
+                    .map(name -> name + " of " + model.getKey()))
+        .toList();
+  }
+
   /** A number with an exponent agrees with another that rounds to it. */
   static boolean agree(String one, String other) {
     String number = "\\+?\\d{1,9999}(\\.\\d{1,99})?([eE]\\+?\\d{1,5})?";
     if (!one.matches(number) || !other.matches(number)) {
       return one.replace("+", "").equalsIgnoreCase(other.replace("+", ""));
     }
-    BigDecimal slack =
-        Stream.of(one, other)
-            .filter(text -> text.matches(".*[eE].*"))
-            .map(text -> new BigDecimal(text).ulp())
-            .reduce(BigDecimal.ZERO, BigDecimal::max);
-    return new BigDecimal(one).subtract(new BigDecimal(other)).abs().compareTo(slack) <= 0;
+    return roundsTo(one, other) || roundsTo(other, one);
+  }
+
+  private static boolean roundsTo(String exact, String rough) {
+    BigDecimal wanted = new BigDecimal(rough);
+    MathContext digits = new MathContext(rough.matches(".*[eE].*") ? wanted.precision() : 0);
+    return new BigDecimal(exact, digits).compareTo(wanted) == 0;
   }
 }

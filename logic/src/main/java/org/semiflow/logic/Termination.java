@@ -5,10 +5,10 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
+import org.semiflow.structural.graph.IntStack;
 
 /** What the arcs alone say about the ends of runs. Sound for every net. */
 public final class Termination {

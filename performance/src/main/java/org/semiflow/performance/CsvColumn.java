@@ -30,7 +30,7 @@ public final class CsvColumn {
   private static List<CsvTable.Row> only(Path file, String name) {
     List<CsvTable.Line> lines = CsvTable.lines(file, ';');
     List<CsvTable.Row> rows = new ArrayList<>();
-    boolean commas = false;
+    String header = "";
     for (CsvTable.Line line : lines) {
       List<String> cells =
           line.cells().stream()
@@ -39,14 +39,19 @@ public final class CsvColumn {
               .toList();
       if (cells.isEmpty()
           || (rows.isEmpty() && !cells.get(0).matches("[-+.]?\\d[-+.,\\deE/\\s]*"))) {
-        commas = cells.isEmpty() ? commas : cells.get(0).contains(",");
+        header = cells.isEmpty() ? header : cells.get(0);
       } else if (cells.size() > 1
           || cells.get(0).contains("\t")
-          || (cells.get(0).contains(",") && (commas || line.equals(lines.get(0))))) {
+          || (cells.get(0).contains(",") && (header.contains(",") || line.equals(lines.get(0))))) {
         throw new InputException(
             file.toString(),
             line.number(),
             "this row may have several columns, and no header names one '" + name + "'");
+      } else if (header.matches("(?i)item|id|index|row|no\\.?|#")) {
+        throw new InputException(
+            file.toString(),
+            line.number(),
+            "the only column is '" + header + "', and none is named '" + name + "'");
       } else {
         rows.add(new CsvTable.Row(line.number(), cells.get(0), Map.of()));
       }

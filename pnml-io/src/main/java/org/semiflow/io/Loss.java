@@ -13,7 +13,7 @@ import org.semiflow.net.Nodes;
 /** Something that a model has and a format cannot hold. */
 public enum Loss {
   COLOURS("colours (the net is unfolded)", false),
-  GROUPS("which nodes are copies of one another", false),
+  GROUPS("which nodes are copies of one node, or cases of one statement", false),
   READ_ARCS("read arcs (they become loops)", false),
   INHIBITOR_ARCS("inhibitor arcs", true),
   RESET_ARCS("reset arcs", true),
@@ -21,6 +21,7 @@ public enum Loss {
   PRIORITIES("priorities", true),
   TIMING("delays, intervals or rates", false),
   FINAL_MARKINGS("final markings", false),
+  ENDS("that it is no deadlock when all processes have ended", true),
   LAYOUT("the layout", false),
   NAMES("names that differ from ids", false),
   SPELLING("the exact spelling of some ids or names", false);
@@ -38,7 +39,7 @@ public enum Loss {
     return words;
   }
 
-  /** Whether the written net may have another reachability graph. */
+  /** Whether the written net may have another reachability graph, or other deadlocks. */
   public boolean changesBehaviour() {
     return changesBehaviour;
   }
@@ -60,6 +61,9 @@ public enum Loss {
     }
     if (!model.annotations().finalMarkings().isEmpty()) {
       stake.add(FINAL_MARKINGS);
+    }
+    if (!model.specification().ended().isEmpty()) {
+      stake.add(ENDS);
     }
     if (model.annotations().hasLayout()) {
       stake.add(LAYOUT);

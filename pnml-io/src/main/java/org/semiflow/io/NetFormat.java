@@ -38,7 +38,8 @@ public enum NetFormat {
         return format;
       }
     }
-    throw new InputException("no format is named '" + name + "'; use pnml, net, lola or dot");
+    throw new InputException(
+        "no format that is written is named '" + name + "'; use pnml, net, lola or dot");
   }
 
   /** The format that a file's extension names, before any {@code .gz}. */

@@ -52,7 +52,7 @@ public final class PnmlWriter {
 
   /** Takes from the losses what the format holds, and adds what XML cannot spell. */
   static void amend(Set<Loss> losses, Model model) {
-    losses.retainAll(Set.of(Loss.COLOURS));
+    losses.retainAll(Set.of(Loss.COLOURS, Loss.ENDS));
     Predicate<String> fits = text -> text.codePoints().allMatch(PnmlWriter::isXmlCharacter);
     if (!fits.test(model.name()) || Loss.misspells(model.net(), fits)) {
       losses.add(Loss.SPELLING);

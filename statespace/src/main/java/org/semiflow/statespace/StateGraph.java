@@ -11,6 +11,7 @@ import org.semiflow.statespace.packed.Layout;
 import org.semiflow.statespace.packed.Overflow;
 import org.semiflow.statespace.packed.PackedNet;
 import org.semiflow.statespace.packed.PackedSum;
+import org.semiflow.structural.graph.Digraph;
 
 /**
  * A reachability graph that is built as it is visited. States are numbered as they are found; 0 is
@@ -19,7 +20,7 @@ import org.semiflow.statespace.packed.PackedSum;
  * <p>The edges that leave a state are numbered from {@link #firstEdge} up to, and not including,
  * {@link #endEdge}. Asking for either computes the successors once. A dead marking has no edge.
  */
-public interface StateGraph {
+public interface StateGraph extends Digraph {
   /** The whole graph of a net. Expanding a state is charged to the effort. */
   static StateGraph of(Net net, Effort effort) {
     return of(Layout.of(net), Reduction.NONE, effort);
@@ -48,13 +49,6 @@ public interface StateGraph {
 
   /** The number of states found so far. */
   int size();
-
-  int firstEdge(int state);
-
-  int endEdge(int state);
-
-  /** The state that an edge leads to. */
-  int target(int edge);
 
   /** The transition that an edge fires. */
   int transition(int edge);

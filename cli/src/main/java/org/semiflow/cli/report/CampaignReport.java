@@ -17,6 +17,7 @@ import org.semiflow.experiments.Outcome;
 import org.semiflow.experiments.Run;
 import org.semiflow.experiments.Tally;
 import org.semiflow.io.SafeFiles;
+import org.semiflow.verifier.text.Words;
 
 /** The tables and plots of a campaign's outcomes. */
 public final class CampaignReport {
@@ -69,9 +70,16 @@ public final class CampaignReport {
   }
 
   public Report summary() {
+    List<String> unchecked = Tally.unchecked(campaign, outcomes);
     return new Report(campaign.name())
         .fact("runs", outcomes.size(), " of " + campaign.runs().size())
         .table("configurations", totals())
+        .lines(
+            "notes",
+            "note",
+            unchecked.isEmpty()
+                ? List.of()
+                : List.of("no run answers the expected " + Words.list(unchecked)))
         .lines("faults", "FAULT", faults());
   }
 

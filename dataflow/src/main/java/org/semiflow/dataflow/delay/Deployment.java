@@ -60,6 +60,12 @@ public final class Deployment {
     require(
         shares.keySet().equals(Set.copyOf(resources)),
         "a split of " + task + " needs a share for each of " + String.join(", ", resources));
+    require(
+        shares.values().stream().allMatch(share -> share.upper(1) % 1 == 0),
+        "a share counts items, as {upper: [1, 1]} does for every other one at most");
+    require(
+        shares.values().stream().mapToDouble(Envelope::slope).sum() >= 1 - Envelope.TOLERANCE,
+        "the shares of " + task + " cannot take all its items");
     splits.put(task, Map.copyOf(shares));
     return this;
   }

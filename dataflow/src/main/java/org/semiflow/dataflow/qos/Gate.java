@@ -44,7 +44,11 @@ public final class Gate {
     rate = contract.bucket().rate();
     depth = contract.bucket().depth();
     level = contract.bucket().startsFull() ? depth : 0;
-    tally = new Tally(pipeline.ticks, contract.nodeDelay());
+    tally =
+        new Tally(
+            pipeline.ticks,
+            contract.nodeDelay(),
+            allowed -> node.older(node.gates.indexOf(this), Item.ENTERED, pipeline.now - allowed));
     admission = new Event(pipeline, Event.Phase.ADMISSION, this::admit);
     completion = new Event(pipeline, Event.Phase.COMPLETION, () -> node.complete(this));
   }

@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.dataflow.Fifo;
 import org.semiflow.net.InputException;
@@ -179,8 +181,25 @@ public final class Node {
 
   /** The items in its buffers, queue and resources. */
   public long items() {
-    return queue.size()
-        + gates.stream().mapToLong(gate -> (long) gate.buffer.size() + gate.serving.size()).sum()
-        + (transfer == null ? 0 : transfer.items());
+    return lines().mapToLong(Fifo::size).sum();
+  }
+
+  private Stream<Fifo> lines() {
+    Stream<Fifo> own =
+        Stream.concat(
+            Stream.of(queue), gates.stream().flatMap(gate -> Stream.of(gate.buffer, gate.serving)));
+    return Stream.concat(own, transfer().stream().flatMap(Transfer::lines));
+  }
+
+  /** How many items of a stream have an earlier time than this in a column. */
+  long older(int stream, int column, double time) {
+    return lines()
+        .mapToLong(
+            line ->
+                IntStream.range(0, line.size())
+                    .filter(
+                        row -> line.get(row, Item.STREAM) == stream && line.get(row, column) < time)
+                    .count())
+        .sum();
   }
 }

@@ -81,8 +81,16 @@ public final class Pipeline {
     }
     SplittableRandom random = new SplittableRandom(seed);
     for (Contract stream : streams) {
-      new Source(tallies.size(), stream.traffic(), random.split()).schedule();
-      tallies.add(new Tally(ticks, stream.delay()));
+      int position = tallies.size();
+      new Source(position, stream.traffic(), random.split()).schedule();
+      tallies.add(
+          new Tally(
+              ticks,
+              stream.delay(),
+              allowed ->
+                  nodes.stream()
+                      .mapToLong(node -> node.older(position, Item.CREATED, now - allowed))
+                      .sum()));
     }
     control.at(ticks.of(period));
   }

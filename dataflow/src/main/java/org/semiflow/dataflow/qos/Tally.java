@@ -6,6 +6,7 @@ import org.semiflow.dataflow.Ticks;
 public final class Tally {
   private final Ticks ticks;
   private final double allowed;
+  private final java.util.function.DoubleToLongFunction overdue;
   long arrived;
   long dropped;
   long absorbed;
@@ -19,7 +20,9 @@ public final class Tally {
   private double most;
   private double last;
 
-  Tally(Ticks ticks, double allowedDelay) {
+  /** {@code overdue} counts the items that have been inside for more than so many ticks. */
+  Tally(Ticks ticks, double allowedDelay, java.util.function.DoubleToLongFunction overdue) {
+    this.overdue = overdue;
     this.ticks = ticks;
     allowed = ticks.of(allowedDelay);
   }
@@ -59,9 +62,9 @@ public final class Tally {
     return absorbed;
   }
 
-  /** The items that took longer than agreed. */
+  /** The items that took longer than agreed, or are still inside after that time. */
   public long late() {
-    return late;
+    return late + overdue.applyAsLong(allowed);
   }
 
   /** The control periods that served less than the agreed rate, though items waited throughout. */

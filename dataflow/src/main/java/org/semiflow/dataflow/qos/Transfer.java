@@ -3,6 +3,7 @@ package org.semiflow.dataflow.qos;
 import static org.semiflow.net.InputException.require;
 
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.semiflow.dataflow.Fifo;
 
 /**
@@ -137,8 +138,12 @@ public final class Transfer {
     return onDisk;
   }
 
-  long items() {
-    return (long) processed.size() + raw.size() + (sent.isPending() ? 1 : 0);
+  Stream<Fifo> lines() {
+    Fifo underWay = new Fifo(Item.WIDTH);
+    if (sent.isPending()) {
+      underWay.add(sending);
+    }
+    return Stream.of(processed, raw, underWay);
   }
 
   /** The units that process items in transit. */

@@ -218,6 +218,19 @@ class PipelineTest {
             pipeline.tally("a").slowPeriods()));
   }
 
+  @Test
+  void anItemThatIsStillInsideCanBeLate() {
+    Pipeline pipeline =
+        new Pipeline(
+            List.of(new Contract("a", Traffic.burst(0, 1), Bucket.of(0.01, 1), 10, 5, 0, false)),
+            List.of(Stage.of("n", 1, 0.02)),
+            5,
+            0);
+    assertEquals(0, pipeline.runUntil(7, FREE).tally("a").late());
+    assertEquals(1, pipeline.nodes().get(0).gate("a").tally().late());
+    assertEquals(1, pipeline.runUntil(40, FREE).tally("a").late());
+  }
+
   private static Pipeline random(SplittableRandom random) {
     List<Contract> streams = new ArrayList<>();
     for (int i = random.nextInt(1, 4); i > 0; i--) {

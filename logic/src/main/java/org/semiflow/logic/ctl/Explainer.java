@@ -13,7 +13,6 @@ import org.semiflow.logic.Formula;
 import org.semiflow.logic.Operator;
 import org.semiflow.logic.ctl.PathClaim.Literal;
 import org.semiflow.logic.ctl.Witness.Basis;
-import org.semiflow.logic.search.Digraph;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
@@ -49,7 +48,7 @@ final class Explainer {
     this.graph = graph;
     this.nodes = nodes;
     this.effort = effort;
-    paths = new ShortestPaths(Digraph.of(graph), effort);
+    paths = new ShortestPaths(graph, effort);
   }
 
   Witness explain(Formula formula) {

@@ -3,10 +3,10 @@ package org.semiflow.logic.ctl;
 import java.util.HashSet;
 import java.util.Set;
 import org.semiflow.logic.Formula;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Memory;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Checks CTL formulas on a whole graph (Clarke, Emerson and Sistla 1986). Each subformula takes

@@ -9,10 +9,10 @@ import static org.semiflow.logic.ctl.Values.UNKNOWN;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.logic.search.Distance;
-import org.semiflow.logic.search.IntStack;
-import org.semiflow.logic.search.IntTable;
 import org.semiflow.logic.search.Outlook;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /**
  * Looks for a path of {@code E[keep U stop]} or {@code E[keep W stop]} from one state.

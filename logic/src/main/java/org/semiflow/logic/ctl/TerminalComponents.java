@@ -4,16 +4,15 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import org.semiflow.logic.search.Components;
-import org.semiflow.logic.search.Digraph;
 import org.semiflow.logic.search.Distance;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.SparseVector;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.Components;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * The components of a finite graph that no edge leaves. {@code AG EF p} holds just if each has a
@@ -42,7 +41,7 @@ public final class TerminalComponents {
     }
     componentOf = new int[graph.size()];
     starts.push(0);
-    new Components(Digraph.of(graph), effort).forEach(Components.range(graph.size()), this::add);
+    new Components(graph, effort).forEach(Components.range(graph.size()), this::add);
   }
 
   private void add(int[] states) {
@@ -128,7 +127,7 @@ public final class TerminalComponents {
   }
 
   private Optional<Trace> traceTo(IntPredicate goal) {
-    return new ShortestPaths(Digraph.of(graph), effort)
+    return new ShortestPaths(graph, effort)
         .toVertex(0, state -> true, goal, Long.MAX_VALUE)
         .map(edges -> ShortestPaths.trace(graph, edges, new int[0]));
   }

@@ -1,6 +1,6 @@
 package org.semiflow.logic.ctl;
 
-import org.semiflow.logic.search.IntTable;
+import org.semiflow.structural.graph.IntTable;
 
 /** The values of one formula, in half a byte for each state. */
 final class Values {

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.semiflow.logic.Facts;
 import org.semiflow.logic.Formula;
-import org.semiflow.logic.search.Digraph;
 import org.semiflow.logic.search.Outlook;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
+import org.semiflow.structural.graph.Digraph;
 
 /**
  * A transition-based generalised Büchi automaton over markings. State 0 is initial. Immutable, so

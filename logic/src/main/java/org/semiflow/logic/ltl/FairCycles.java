@@ -5,13 +5,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.function.IntPredicate;
-import org.semiflow.logic.search.Components;
-import org.semiflow.logic.search.IntStack;
-import org.semiflow.logic.search.IntTable;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.Components;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /**
  * Finds accepting, fair cycles among some vertices of a product, and short lassos through them

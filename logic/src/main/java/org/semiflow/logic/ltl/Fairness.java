@@ -2,8 +2,8 @@ package org.semiflow.logic.ltl;
 
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
-import org.semiflow.logic.search.Components;
 import org.semiflow.net.Net;
+import org.semiflow.structural.graph.Components;
 
 /**
  * Which runs count. A weakly fair transition does not stay enabled for ever without firing; a

@@ -3,12 +3,12 @@ package org.semiflow.logic.ltl;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.logic.search.SuccessorOrder;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.walk.Walker;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Hunts for an accepted run by random walks through the product (Grosu and Smolka 2005), steered

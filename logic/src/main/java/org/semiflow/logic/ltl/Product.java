@@ -1,11 +1,11 @@
 package org.semiflow.logic.ltl;
 
 import java.util.Arrays;
-import org.semiflow.logic.search.Digraph;
-import org.semiflow.logic.search.IntStack;
-import org.semiflow.logic.search.IntTable;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.Digraph;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /**
  * The product of a state graph and an automaton, stored as it is visited. Vertex 0 is initial. A

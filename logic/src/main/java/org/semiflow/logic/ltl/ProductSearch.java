@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
-import org.semiflow.logic.search.IntStack;
-import org.semiflow.logic.search.IntTable;
 import org.semiflow.logic.search.Outlook;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.logic.search.SuccessorOrder;
 import org.semiflow.net.Effort;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /**
  * Looks for a fair run that an automaton accepts, on the fly (Couvreur 1999). Sound for every net.

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.semiflow.logic.ltl.Automaton.Edge;
-import org.semiflow.logic.search.Components;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.net.Effort;
+import org.semiflow.structural.graph.Components;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Shrinks an automaton without changing its language: by its components, in linear time, and by

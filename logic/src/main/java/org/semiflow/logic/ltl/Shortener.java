@@ -1,10 +1,10 @@
 package org.semiflow.logic.ltl;
 
 import org.semiflow.logic.Formula;
-import org.semiflow.logic.search.Components;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.Components;
 
 /** Makes a counterexample fit for a person to read, with a bounded search. */
 public final class Shortener {

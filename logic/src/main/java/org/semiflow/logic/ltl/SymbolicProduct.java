@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.symbolic.Forest;
 import org.semiflow.statespace.symbolic.SymbolicSpace;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Emptiness of the product of a decision diagram and an automaton, by the fair-cycle fixpoint of

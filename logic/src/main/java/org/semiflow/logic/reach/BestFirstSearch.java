@@ -4,9 +4,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import org.semiflow.logic.search.IntStack;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Visits every state of a graph, those that seem near a goal first. Four orders take turns over one

@@ -2,7 +2,7 @@ package org.semiflow.logic.reach;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import org.semiflow.logic.search.IntStack;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * States by a small key, least first, and among equals the newest. Each is added once, in order.

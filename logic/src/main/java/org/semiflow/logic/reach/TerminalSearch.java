@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import org.semiflow.logic.search.IntStack;
-import org.semiflow.logic.search.IntTable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /**
  * Finds the terminal components of a graph one at a time, on the fly, by a path-based depth-first

@@ -8,6 +8,7 @@ import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.IntStack;
 
 /**
  * Rules out goals from a marking without a search, by the places that can no longer gain or lose

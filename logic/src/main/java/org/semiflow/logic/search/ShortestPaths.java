@@ -6,6 +6,9 @@ import java.util.function.IntPredicate;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Trace;
 import org.semiflow.statespace.StateGraph;
+import org.semiflow.structural.graph.Digraph;
+import org.semiflow.structural.graph.IntStack;
+import org.semiflow.structural.graph.IntTable;
 
 /** Breadth-first search for paths, given as their edges. A search costs what it visits. */
 public final class ShortestPaths {

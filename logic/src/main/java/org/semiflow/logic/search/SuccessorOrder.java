@@ -2,6 +2,7 @@ package org.semiflow.logic.search;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.semiflow.structural.graph.IntStack;
 
 /** Orders the successors of one state for a depth-first search. */
 public final class SuccessorOrder {

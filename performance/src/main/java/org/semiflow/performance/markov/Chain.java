@@ -3,7 +3,7 @@ package org.semiflow.performance.markov;
 import java.util.Arrays;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
-import org.semiflow.logic.search.Digraph;
+import org.semiflow.structural.graph.Digraph;
 
 /**
  * A continuous-time Markov chain: the edges of state s are {@code starts[s]} up to {@code starts[s

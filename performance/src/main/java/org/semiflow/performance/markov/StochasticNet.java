@@ -9,7 +9,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.hipparchus.distribution.discrete.PoissonDistribution;
 import org.semiflow.logic.engine.Problem;
-import org.semiflow.logic.search.Components;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
 import org.semiflow.net.InputException;
@@ -24,6 +23,7 @@ import org.semiflow.performance.TimedNet;
 import org.semiflow.performance.Unavailable;
 import org.semiflow.statespace.StateGraph;
 import org.semiflow.structural.NodeText;
+import org.semiflow.structural.graph.Components;
 
 /**
  * The Markov chain of a net with exponential and immediate transitions (Ajmone Marsan, Conte and

@@ -4,14 +4,17 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.semiflow.net.ArcKind;
+import org.semiflow.net.InputException;
 import org.semiflow.net.Legend;
 
 /**
@@ -33,6 +36,10 @@ final class Automaton {
         root = root.same;
       }
       return root;
+    }
+
+    boolean hasStep() {
+      return step != null;
     }
 
     /** Makes this point, which has no step, the same as another. */
@@ -76,6 +83,7 @@ final class Automaton {
   private final String name;
   private final Point failed = new Point();
   private final Map<String, Integer> names = new HashMap<>();
+  private final Set<String> taken = new HashSet<>();
   private final Deque<Point> open = new ArrayDeque<>();
   private int steps;
 
@@ -116,6 +124,14 @@ final class Automaton {
           point.label.isEmpty() ? "line" + (point.step == null ? 0 : point.step.line) : point.label;
       int count = point.label.isEmpty() ? names.merge(own, 1, Integer::sum) : 1;
       String id = name + "." + own + (count > 1 ? "." + count : "");
+      if (!taken.add(id)) {
+        throw new InputException(
+            "the process "
+                + name
+                + " has the label '"
+                + own
+                + "' twice; 'done' and 'failed' are its own");
+      }
       ids.put(point, id);
       point.place = assembly.place(id, tokens, Legend.Role.CONTROL);
       open.add(point);

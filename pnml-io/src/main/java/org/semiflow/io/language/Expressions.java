@@ -138,6 +138,30 @@ final class Expressions {
     return value();
   }
 
+  /** A whole expression, or {@code any} value of a range. */
+  Value choice() {
+    Tokens.Token any = tokens.peek();
+    if (!tokens.accept("any")) {
+      return whole();
+    } else if (tokens.second().text().equals("in")) {
+      return scoped(() -> quantified(false));
+    }
+    Value.Range range = scoped(this::bind);
+    return frame -> {
+      long first = range.first().of(frame);
+      long count = range.last().of(frame) - first + 1;
+      if (count < 1 || count > Assembly.MOST_NODES) {
+        throw new Frame.Failure(any, "the range is empty or too large");
+      }
+      return first + frame.choose(count);
+    };
+  }
+
+  /** An expression that ends before any comparison. */
+  Value sum() {
+    return binary(SUMS);
+  }
+
   private Value value() {
     return tokens.nested(
         () -> {
@@ -176,7 +200,7 @@ final class Expressions {
     return left;
   }
 
-  private static Value infix(Value left, Tokens.Token operator, Value right) {
+  static Value infix(Value left, Tokens.Token operator, Value right) {
     return switch (operator.text()) {
       case "or", "||" -> frame -> truth(left.holds(frame) || right.holds(frame));
       case "and", "&&" -> frame -> truth(left.holds(frame) && right.holds(frame));
@@ -309,23 +333,33 @@ final class Expressions {
     return new Family.Member(name, family, indices);
   }
 
-  /** Such as {@code a + 2*b[i] + all j in N: c[j]}, or {@code nothing}. */
-  Bag bag() {
+  /**
+   * Such as {@code a + 2*b[i] + all j in N if j != i: c[j]}, or {@code nothing}. A term of weight 0
+   * is left out, unless the sum is of {@code thresholds}.
+   */
+  Bag bag(boolean thresholds) {
     operands = 0;
     List<Bag> terms = new ArrayList<>();
     for (boolean more = !tokens.accept("nothing"); more; more = tokens.accept("+")) {
-      terms.add(term());
+      terms.add(term(thresholds));
     }
     return (frame, term) -> terms.forEach(each -> each.terms(frame, term));
   }
 
-  private Bag term() {
+  private Bag term(boolean thresholds) {
     if (tokens.accept("all")) {
       return scoped(
           () -> {
             List<Value.Range> bound = bindAll();
+            Value guard = tokens.accept("if") ? value() : frame -> 1;
             tokens.expect(":");
-            Bag body = term();
+            Bag each = term(thresholds);
+            Bag body =
+                (frame, term) -> {
+                  if (guard.holds(frame)) {
+                    each.terms(frame, term);
+                  }
+                };
             return (frame, term) -> Value.Range.each(bound, frame, () -> body.terms(frame, term));
           });
     }
@@ -338,7 +372,7 @@ final class Expressions {
     Family.Member place = member(false);
     return (frame, term) -> {
       long tokensMoved = weight.of(frame);
-      if (tokensMoved < 0) {
+      if (tokensMoved < (thresholds ? 1 : 0)) {
         throw new Frame.Failure(start, "a weight cannot be " + tokensMoved);
       } else if (tokensMoved > 0) {
         term.accept(place, tokensMoved);

@@ -2,12 +2,10 @@ package org.semiflow.io.language;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Legend;
 import org.semiflow.net.Model;
@@ -83,7 +81,7 @@ public final class Language {
           expressions.fixed(new Transitions(tokens, expressions, assembly)::parse).run();
       case "process" -> expressions.scoped(this::process);
       case "check", "fair", "ctl", "ltl", "max" ->
-          claims.put(first.line(), withConstants(tokens.takeParagraph()));
+          claims.put(first.line(), Claims.translate(tokens.takeParagraph(), expressions.constants));
       default ->
           throw tokens.expected(
               Spelling.nearest(first.text(), DECLARATIONS)
@@ -99,18 +97,6 @@ public final class Language {
     do {
       expressions.scoped(one);
     } while (tokens.accept(","));
-  }
-
-  /** In a property, a constant may stand by itself, or in braces within a name. */
-  private String withConstants(String claim) {
-    return Pattern.compile("\\{(\\w++)}|(?<![\\w.{\"-])(\\w++)(?![\\w\"]|\\.\\w)")
-        .matcher(claim)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    Objects.toString(
-                        expressions.constants.get(found.group(found.group(1) == null ? 2 : 1)),
-                        found.group())));
   }
 
   private long fixed() {
@@ -167,9 +153,9 @@ public final class Language {
   private Object place() {
     Tokens.Token name = expressions.fresh();
     List<Value.Range> ranges = expressions.dimensions();
+    Optional<Value> early = capacity();
     Value initial = initial(0);
-    Value capacity =
-        tokens.accept("capacity") ? expressions.fixed(expressions::whole) : frame -> Net.UNLIMITED;
+    Value capacity = early.or(this::capacity).orElse(frame -> Net.UNLIMITED);
     Frame frame = assembly.frame;
     Family family = family(name, List.of(), 0, -1);
     Value.Range.each(
@@ -185,13 +171,22 @@ public final class Language {
     return family;
   }
 
+  private Optional<Value> capacity() {
+    return tokens.accept("capacity")
+        ? Optional.of(expressions.fixed(expressions::sum))
+        : Optional.empty();
+  }
+
   private Object variable(String process, List<Value.Range> owners) {
     Tokens.Token name = expressions.fresh();
     List<Value.Range> ranges = expressions.dimensions();
     tokens.expect(":");
     Frame frame = assembly.frame;
     boolean flag = tokens.accept("bool");
-    long[] range = flag ? new long[] {0, 1} : expressions.fixed(expressions::bounds);
+    long[] range =
+        flag
+            ? new long[] {0, 1}
+            : tokens.accept("{") ? enumeration() : expressions.fixed(expressions::bounds);
     if (range[0] < 0 || range[1] < range[0] || range[1] - range[0] >= MOST_VALUES) {
       throw tokens.fault(name, "a variable has from 1 to 10,000 values, none below 0");
     }
@@ -213,6 +208,19 @@ public final class Language {
           assembly.place("~" + id, range[1] - value, Legend.Role.COMPLEMENT);
         });
     return family;
+  }
+
+  /** Names up to a closing brace, which become the constants 0, 1 and so on. */
+  private long[] enumeration() {
+    long count = 0;
+    do {
+      Long known = expressions.constants.get(tokens.peek().text());
+      expressions.constants.put(
+          known != null && known == count ? tokens.take().text() : expressions.fresh().text(),
+          count++);
+    } while (tokens.accept(","));
+    tokens.expect("}");
+    return new long[] {0, count - 1};
   }
 
   private Object process() {

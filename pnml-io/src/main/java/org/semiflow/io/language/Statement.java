@@ -77,12 +77,18 @@ sealed interface Statement {
     }
   }
 
-  /** A name for the point before a statement. */
+  /** A name for the point before a statement. Where that takes no step, the label takes one. */
   record Labelled(Source source, Statement inner) implements Statement {
     @Override
     public void lay(Automaton process, Point entry, Point exit) {
       entry.label(source.text + Value.Range.suffix(source.loops, process.frame), source.token);
-      inner.lay(process, entry, exit);
+      Point own = new Point();
+      inner.lay(process, own, exit);
+      if (own.hasStep()) {
+        entry.join(own, source.token);
+      } else {
+        source.step(process, entry, frame -> Optional.of(new Exit(own, "")));
+      }
     }
 
     @Override

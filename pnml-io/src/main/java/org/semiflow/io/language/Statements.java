@@ -6,6 +6,9 @@ import java.util.function.Predicate;
 
 /** Parses the statements of a process. */
 final class Statements {
+  /** How much of an atomic block a trace shows. */
+  private static final int LONGEST = 40;
+
   private final Tokens tokens;
   private final Expressions expressions;
 
@@ -36,9 +39,12 @@ final class Statements {
   }
 
   private Statement.Source source(Tokens.Token first) {
+    String text = tokens.since(first);
     return new Statement.Source(
         first,
-        tokens.since(first),
+        text.length() > LONGEST && text.contains("{")
+            ? text.substring(0, LONGEST) + " ... }"
+            : text,
         List.copyOf(expressions.ranges.subList(own, expressions.ranges.size())));
   }
 
@@ -52,7 +58,11 @@ final class Statements {
     } else if (labels) {
       Statement.Source label = source(tokens.name());
       tokens.take();
-      return new Statement.Labelled(label, tokens.nested(this::statement));
+      return new Statement.Labelled(
+          label,
+          tokens.sees("}")
+              ? new Statement.Block(first, List.of(), List.of())
+              : tokens.nested(this::statement));
     } else if (expressions.families.containsKey(first.text())
         || tokens.second().text().matches(":=|=|\\[")) {
       return assignment(first);
@@ -112,7 +122,7 @@ final class Statements {
       atomic = outer;
       return body::run;
     } else if (keyword.text().matches("take|put")) {
-      return move(expressions.bag(), keyword.text().equals("put") ? 1 : -1);
+      return move(expressions.bag(false), keyword.text().equals("put") ? 1 : -1);
     }
     Value test = keyword.text().equals("skip") ? frame -> 1 : expressions.whole();
     return frame -> {
@@ -137,12 +147,21 @@ final class Statements {
     };
   }
 
-  private Statement assignment(Tokens.Token first) {
-    Family.Member target = expressions.member(true);
-    if (!tokens.accept("=")) {
+  /** What follows the variable in {@code x := e}, {@code x := any 0..3} or {@code x += e}. */
+  private Value value(Family.Member target) {
+    Tokens.Token sign = tokens.peek();
+    if (tokens.accept("+") || tokens.accept("-")) {
+      tokens.expect("=");
+      return Expressions.infix(frame -> target.touch(frame).after, sign, expressions.whole());
+    } else if (!tokens.accept("=")) {
       tokens.expect(":=");
     }
-    Value value = expressions.whole();
+    return expressions.choice();
+  }
+
+  private Statement assignment(Tokens.Token first) {
+    Family.Member target = expressions.member(true);
+    Value value = value(target);
     Family family = target.family();
     return new Statement.Simple(
         source(first),

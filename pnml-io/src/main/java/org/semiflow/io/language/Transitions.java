@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.Numerals;
+import org.semiflow.net.SparseVector;
 import org.semiflow.net.Timing;
 
 /** Parses transitions, and the loops and conditions around them. */
@@ -82,12 +83,15 @@ final class Transitions {
   }
 
   private IntConsumer arcs(ArcKind kind) {
-    Expressions.Bag bag = expressions.bag();
-    return transition ->
-        bag.terms(
-            assembly.frame,
-            (place, weight) ->
-                assembly.net.arc(kind, place.place(assembly.frame), transition, weight));
+    Expressions.Bag bag = expressions.bag(kind == ArcKind.INHIBITOR);
+    return transition -> {
+      SparseVector.Builder terms = new SparseVector.Builder();
+      bag.terms(assembly.frame, (place, weight) -> terms.add(place.place(assembly.frame), weight));
+      SparseVector sum = terms.build();
+      for (int i = 0; i < sum.size(); i++) {
+        assembly.net.arc(kind, sum.index(i), transition, sum.value(i));
+      }
+    };
   }
 
   private IntConsumer clause(Tokens.Token keyword) {
@@ -128,20 +132,21 @@ final class Transitions {
   /** Decimals, names and bracketed integer expressions, multiplied and divided without rounding. */
   private ToDoubleFunction<Frame> real() {
     List<ToDoubleFunction<Frame>> factors = new ArrayList<>();
+    List<ToDoubleFunction<Frame>> divisors = new ArrayList<>();
     for (boolean divides = false, more = true;
         more;
         divides = tokens.accept("/"), more = divides || tokens.accept("*")) {
       String literal = tokens.takeMatching(REAL);
       Value named = literal.isEmpty() ? expressions.unary() : null;
-      int power = divides ? -1 : 1;
-      factors.add(
-          frame ->
-              Math.pow(
-                  named == null ? Double.parseDouble(literal) : (double) named.of(frame), power));
+      (divides ? divisors : factors)
+          .add(frame -> named == null ? Double.parseDouble(literal) : (double) named.of(frame));
     }
-    return frame ->
-        factors.stream()
-            .mapToDouble(factor -> factor.applyAsDouble(frame))
-            .reduce(1, (a, b) -> a * b);
+    return frame -> product(factors, frame) / product(divisors, frame);
+  }
+
+  private static double product(List<ToDoubleFunction<Frame>> factors, Frame frame) {
+    return factors.stream()
+        .mapToDouble(factor -> factor.applyAsDouble(frame))
+        .reduce(1, (a, b) -> a * b);
   }
 }

@@ -8,7 +8,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.semiflow.net.Effort;
 import org.semiflow.net.SparseVector;
+import org.semiflow.structural.graph.Components;
+import org.semiflow.structural.graph.Digraph;
 
 /**
  * Fuses hidden places between which single tokens move freely in both directions. Lifting routes
@@ -32,56 +35,15 @@ final class FuseTokenCycles implements Rule {
       }
       next[place] = destinations.build().support();
     }
-    for (int[] component : cycles(next)) {
-      fuse(net, component);
-    }
-  }
-
-  /**
-   * The strongly connected components of two or more nodes, by the path-based method (Gabow 2000).
-   */
-  private static List<int[]> cycles(int[][] next) {
-    List<int[]> cycles = new ArrayList<>();
-    int[] position = new int[next.length];
-    int[] tried = new int[next.length];
-    int[] open = new int[next.length + 1];
-    int[] roots = new int[next.length + 1];
-    int[] path = new int[next.length];
-    int openCount = 0;
-    int rootCount = 0;
-    for (int start = 0; start < next.length; start++) {
-      path[0] = start;
-      for (int depth = position[start] == 0 ? 0 : -1; depth >= 0; ) {
-        int node = path[depth];
-        if (position[node] == 0) {
-          open[++openCount] = node;
-          position[node] = openCount;
-          roots[++rootCount] = openCount;
-        } else if (tried[node] < next[node].length) {
-          int target = next[node][tried[node]++];
-          if (position[target] == 0) {
-            path[++depth] = target;
-          }
-          while (position[target] > 0 && roots[rootCount] > position[target]) {
-            rootCount--;
-          }
-        } else {
-          depth--;
-          if (roots[rootCount] == position[node]) {
-            int[] members = Arrays.copyOfRange(open, roots[rootCount--], openCount + 1);
-            openCount -= members.length;
-            for (int member : members) {
-              position[member] = -1;
-            }
-            if (members.length > 1) {
-              Arrays.sort(members);
-              cycles.add(members);
-            }
-          }
-        }
-      }
-    }
-    return cycles;
+    new Components(Digraph.of(next), Effort.unlimited())
+        .forEach(
+            Components.range(next.length),
+            component -> {
+              if (component.length > 1) {
+                Arrays.sort(component);
+                fuse(net, component);
+              }
+            });
   }
 
   private static void fuse(NetEditor net, int[] places) {

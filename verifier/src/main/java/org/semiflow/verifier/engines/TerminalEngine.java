@@ -13,7 +13,6 @@ import org.semiflow.logic.engine.Goal;
 import org.semiflow.logic.engine.Job;
 import org.semiflow.logic.engine.Question;
 import org.semiflow.logic.reach.TerminalSearch;
-import org.semiflow.logic.search.Digraph;
 import org.semiflow.logic.search.ShortestPaths;
 import org.semiflow.net.Condition;
 import org.semiflow.net.Effort;
@@ -168,7 +167,7 @@ public final class TerminalEngine implements Engine {
       if (job.explain()) {
         int end = search.state();
         trace =
-            new ShortestPaths(Digraph.of(graph), effort)
+            new ShortestPaths(graph, effort)
                 .toVertex(0, state -> true, state -> state == end, 8L * graph.size())
                 .map(edges -> ShortestPaths.trace(graph, edges, new int[0]))
                 .orElse(trace);

@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Engine;
 import org.semiflow.logic.engine.Evidence;
@@ -19,6 +20,8 @@ import org.semiflow.logic.engine.Question;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.Trace;
+import org.semiflow.structural.NetClass;
+import org.semiflow.structural.NetClasses;
 import org.semiflow.structural.reduce.Reducer;
 import org.semiflow.verifier.engines.ExplicitEngine;
 import org.semiflow.verifier.engines.InvariantEngine;
@@ -27,6 +30,7 @@ import org.semiflow.verifier.engines.LocalCtlEngine;
 import org.semiflow.verifier.engines.LtlEngine;
 import org.semiflow.verifier.engines.StateEquationEngine;
 import org.semiflow.verifier.engines.Techniques;
+import org.semiflow.verifier.engines.TheoremEngine;
 import org.semiflow.verifier.engines.WalkEngine;
 
 /**
@@ -37,6 +41,7 @@ public final class Portfolio {
   private static final long FIRST_LOOK = 400_000;
   private static final long PROOF_LOOK = 100_000_000;
   private static final int MANY_GOALS = 200;
+  private static final int MANY_ARCS = 1_000;
   private static final int COUNTING_SHARE = 4;
 
   /**
@@ -121,6 +126,16 @@ public final class Portfolio {
     if (settings.engines.size() == 1) {
       return;
     }
+    Net net = problem.net();
+    // The theorems of these two classes take linear time.
+    if (!settings.certify
+        && net.arcCount() > MANY_ARCS
+        && Stream.of(NetClass.MARKED_GRAPH, NetClass.STATE_MACHINE)
+            .anyMatch(
+                netClass ->
+                    NetClasses.membership(net, netClass, effort) == NetClasses.Membership.YES)) {
+      look(TheoremEngine.NAME, problem, goals, PROOF_LOOK / 10, effort);
+    }
     if (settings.explain) {
       look(InvariantEngine.NAME, problem, goals, PROOF_LOOK / 10, effort);
     }
@@ -131,7 +146,7 @@ public final class Portfolio {
     if (goals.size() > MANY_GOALS) {
       look(WalkEngine.NAME, problem, goals, FIRST_LOOK / 4, effort);
     }
-    if (problem.net().arcCount() < limit / 40) {
+    if (net.arcCount() < limit / 40) {
       look(ExplicitEngine.NAME, problem, goals, limit, effort);
       look(LabellingEngine.NAME, problem, goals, 2 * limit, effort);
       for (Goal goal : goals) {

@@ -2,8 +2,10 @@ package org.semiflow.verifier.text;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -132,6 +134,17 @@ public final class TraceText {
   public String marking(long[] marking, IntPredicate shown) {
     List<String> marked = marked(marking, shown);
     return marked.isEmpty() ? "nothing" : Words.list(marked);
+  }
+
+  /** A line about the processes that a loop from this marking never moves, if there are any. */
+  Optional<String> stalled(long[] marking, int[] loop) {
+    BitSet moved = new BitSet();
+    Arrays.stream(loop).flatMap(t -> Arrays.stream(net.inputs(t).support())).forEach(moved::set);
+    List<String> still =
+        marked(marking, p -> net.legend().role(p) == Legend.Role.CONTROL && !moved.get(p));
+    return loop.length == 0 || still.isEmpty()
+        ? Optional.empty()
+        : Optional.of("for ever at: " + Words.list(still));
   }
 
   /** What each transition lacks in a dead marking; those that are nearest to firing come first. */

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.semiflow.logic.Formulas;
 import org.semiflow.logic.engine.Answer;
 import org.semiflow.logic.engine.Evidence;
@@ -123,7 +124,8 @@ final class Wording {
               : net.enabled(end(trace)).length == 0
                   ? "by this run into a dead marking"
                   : "by every run that begins like this",
-          text.steps(trace));
+          Stream.concat(text.steps(trace).stream(), text.stalled(end(trace), trace.loop()).stream())
+              .toList());
     }
     SparseVector growth = Pump.growth(net, trace);
     List<String> growing = Arrays.stream(growth.support()).mapToObj(net.places()::label).toList();
@@ -154,7 +156,10 @@ final class Wording {
               : kind == Property.Kind.CTL ? " can never hold, " : " can never fire, ";
       return inner.after(Words.list(culprits) + fate + (parts.size() > 1 ? "the last " : ""));
     } else if (last.question() instanceof Question.Deadlock && last.answer().yes()) {
-      return inner.after("the net can deadlock: ");
+      boolean ends =
+          !net.legend().steps().isEmpty()
+              && inner.details().stream().noneMatch(line -> line.startsWith("stuck: "));
+      return inner.after(ends ? "all processes can stop: " : "the net can deadlock: ");
     } else if (question instanceof Question.Live live
         && last.question() instanceof Question.ReachEach
         && live.groups().size() != net.transitions().groups().size()) {

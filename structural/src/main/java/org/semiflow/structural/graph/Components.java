@@ -1,4 +1,4 @@
-package org.semiflow.logic.search;
+package org.semiflow.structural.graph;
 
 import java.util.function.Consumer;
 import org.semiflow.net.Effort;
