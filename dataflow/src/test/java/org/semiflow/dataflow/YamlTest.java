@@ -127,10 +127,17 @@ class YamlTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "4|1.5|2", "cost|4|1.5|2", "\uFEFFCost (s)\r|4\r|\r|1.5\r|2\r|",
-            "Costs of Monday||item;COST|1;4|2;1,5|;|3;2", "item\tcost|1\t4|2\t1.5|3\t2",
-        "\"cost\",\"note\"|\"4\",\"a, b\"|1.5,|2,", "Trace 7,,|cost,,|4,,|1.5,,|,,|2,,",
-            "cost|4|1,5|2", "seconds|4|1.5|2", "Cost|cost|4|1.5|2"
+        "4|1.5|2",
+        "cost|4|1.5|2",
+        "\uFEFFCost (s)\r|4\r|\r|1.5\r|2\r|",
+        "Costs of Monday||item;COST|1;4|2;1,5|;|3;2",
+        "item\tcost|1\t4|2\t1.5|3\t2",
+        "\"cost\",\"note\"|\"4\",\"a, b\"|1.5,|2,",
+        "Trace 7,,|cost,,|4,,|1.5,,|,,|2,,",
+        "cost|4|1,5|2",
+        "seconds|4|1.5|2",
+        "n,Processing_cost|1,4|2,1.5|3,2",
+        "Cost|cost|4|1.5|2"
       })
   void tracesReadAsSpreadsheetsSaveThem(String text) throws IOException {
     Path file = Files.writeString(directory.resolve("trace.csv"), text.replace('|', '\n'));

@@ -23,7 +23,7 @@ import org.semiflow.net.Spelling;
  * header, and the columns in any order and letter case.
  */
 public final class CsvTable {
-  private static final int MOST_TITLE_LINES = 1_000;
+  static final int MOST_TITLE_LINES = 1_000;
 
   private CsvTable() {}
 
@@ -123,7 +123,7 @@ public final class CsvTable {
   }
 
   /** The cells of a header in lower case, without units in brackets. */
-  private static List<String> words(Line header) {
+  static List<String> words(Line header) {
     return header.cells.stream()
         .map(cell -> cell.toLowerCase(Locale.ROOT).replaceFirst(" ?[(\\[][^(\\[]*[)\\]]$", ""))
         .toList();

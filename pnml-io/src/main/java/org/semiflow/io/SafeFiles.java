@@ -72,6 +72,8 @@ public final class SafeFiles {
     }
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path temporary = Files.createFile(file.resolveSibling(".semiflow-" + unique + ".tmp"));
+    Thread sweeper = new Thread(temporary.toFile()::delete);
+    unlessEnding(() -> Runtime.getRuntime().addShutdownHook(sweeper));
     try {
       if (exists && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
         Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(file));
@@ -85,6 +87,19 @@ public final class SafeFiles {
       Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
+      unlessEnding(() -> Runtime.getRuntime().removeShutdownHook(sweeper));
+    }
+  }
+
+  /**
+   * A command that winds up after a signal still writes its files, when hooks can no longer change.
+   */
+  private static boolean unlessEnding(Runnable change) {
+    try {
+      change.run();
+      return true;
+    } catch (IllegalStateException ending) {
+      return false;
     }
   }
 }

@@ -1,14 +1,16 @@
 package org.semiflow.structural;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
-import org.jspecify.annotations.Nullable;
 import org.semiflow.net.Effort;
 import org.semiflow.net.Net;
 import org.semiflow.net.SparseVector;
@@ -199,67 +201,83 @@ public final class PlaceSets {
   }
 
   /**
-   * Whether every minimal set among the places passes the test. Each set found splits the rest of
-   * the search by the first of its places that another set lacks (Cordone, Ferrarini and Piroddi,
-   * "Enumeration Algorithms for Minimal Siphons in Petri Nets Based on Place Constraints", 2005).
+   * Whether every minimal set among the places passes the test. The search branches on a place that
+   * a growing set needs, and leaves a branch once it holds such a set or can hold none (after
+   * Cordone, Ferrarini and Piroddi, "Enumeration Algorithms for Minimal Siphons in Petri Nets Based
+   * on Place Constraints", 2005). A branch takes linear time.
    */
   boolean allMinimal(BitSet places, Predicate<BitSet> test, Effort effort) {
-    Deque<Region> regions = new ArrayDeque<>();
-    Deque<BitSet> splitters = new ArrayDeque<>();
+    Deque<Region> regions = new ArrayDeque<>(List.of(new Region(new BitSet(), places)));
     Set<BitSet> seen = new HashSet<>();
-    for (Region region = new Region(new BitSet(), places);
-        region != null;
-        region = next(regions, splitters)) {
+    Predicate<BitSet> passes = set -> !seen.add(set) || test.test((BitSet) set.clone());
+    // A set near each place comes first, so that a search that is cut short has seen all parts.
+    BitSet all = largestWithin(places, effort);
+    BitSet covered = new BitSet();
+    for (int p = all.nextSetBit(0); p >= 0; p = all.nextSetBit(p + 1)) {
+      if (!covered.get(p)) {
+        BitSet near = shrink(smallAround(p, all, effort), effort);
+        covered.or(near);
+        if (!passes.test(near)) {
+          return false;
+        }
+      }
+    }
+    while (!regions.isEmpty()) {
+      Region region = regions.pop();
       BitSet closed = largestWithin(region.allowed, effort);
-      if (closed.isEmpty() || !contains(closed, region.required)) {
-        continue;
+      BitSet required = region.required;
+      while (!closed.isEmpty() && contains(closed, required)) {
+        int choice = grow(required, closed, effort);
+        BitSet inner = largestWithin(required, effort);
+        if (!inner.isEmpty()) {
+          if (!passes.test(shrink(inner, effort))) {
+            return false;
+          }
+          break;
+        }
+        BitSet without = (BitSet) closed.clone();
+        without.clear(choice);
+        regions.push(new Region((BitSet) required.clone(), without));
+        required.set(choice);
       }
-      BitSet near = new BitSet();
-      region.required.stream()
-          .filter(p -> !near.get(p))
-          .forEach(p -> near.or(smallAround(p, closed, effort)));
-      BitSet set = shrink(near.isEmpty() ? closed : near, region.required, effort);
-      if (seen.add(set) && !test.test((BitSet) set.clone())) {
-        return false;
-      }
-      BitSet optional = (BitSet) set.clone();
-      optional.andNot(region.required);
-      regions.push(new Region(region.required, closed));
-      splitters.push(optional);
     }
     return true;
   }
 
-  /** Splits off the sets that lack the next place; what stays behind requires it. */
-  private static @Nullable Region next(Deque<Region> regions, Deque<BitSet> splitters) {
-    while (!splitters.isEmpty() && splitters.element().isEmpty()) {
-      splitters.pop();
-      regions.pop();
+  /** Adds the places that a set cannot do without, and returns one from its narrowest choice. */
+  private int grow(BitSet set, BitSet closed, Effort effort) {
+    IntArrayList members = IntArrayList.newListWith(set.stream().toArray());
+    IntArrayList open = new IntArrayList();
+    for (int next = 0; next < members.size(); next++) {
+      for (int t : triggered[members.get(next)].support()) {
+        effort.spend(3L + supports[t].size());
+        if (count(supports[t], set) == 0 && count(supports[t], closed) == 1) {
+          members.add(firstAmong(supports[t], closed));
+          set.set(members.getLast());
+        }
+        open.add(t);
+      }
     }
-    if (splitters.isEmpty()) {
-      return null;
-    }
-    Region parent = regions.element();
-    Region child = new Region((BitSet) parent.required.clone(), (BitSet) parent.allowed.clone());
-    int place = splitters.element().nextSetBit(0);
-    splitters.element().clear(place);
-    parent.required.set(place);
-    child.allowed.clear(place);
-    return child;
+    return Arrays.stream(open.toArray())
+        .filter(t -> count(supports[t], set) == 0)
+        .mapToObj(t -> supports[t])
+        .min(Comparator.comparingInt(options -> count(options, closed)))
+        .map(options -> firstAmong(options, closed))
+        .orElse(closed.nextSetBit(0));
   }
 
-  /** A minimal set inside a closed one, with as few places outside {@code preferred} as may be. */
-  private BitSet shrink(BitSet closed, BitSet preferred, Effort effort) {
+  private static int firstAmong(SparseVector places, BitSet among) {
+    return Arrays.stream(places.support()).filter(among::get).findFirst().orElseThrow();
+  }
+
+  /** A minimal set inside a closed one. */
+  private BitSet shrink(BitSet closed, Effort effort) {
     BitSet set = smallAround(closed.nextSetBit(0), closed, effort);
-    for (boolean last : new boolean[] {false, true}) {
-      for (int p = set.nextSetBit(0); p >= 0; p = set.nextSetBit(p + 1)) {
-        if (preferred.get(p) == last) {
-          set.clear(p);
-          BitSet smaller = largestWithin(set, effort);
-          set.set(p);
-          set = smaller.isEmpty() ? set : smaller;
-        }
-      }
+    for (int p = set.nextSetBit(0); p >= 0; p = set.nextSetBit(p + 1)) {
+      set.clear(p);
+      BitSet smaller = largestWithin(set, effort);
+      set.set(p);
+      set = smaller.isEmpty() ? set : smaller;
     }
     return set;
   }

@@ -21,7 +21,7 @@ import org.semiflow.net.Spelling;
  */
 public record Optimiser(Set<Rule> rules, boolean anyOrder, int depth, Limits limits) {
   /** About this many operators are looked at, in all variants together. */
-  private static final long WORK = 8_000_000;
+  private static final long WORK = 3_000_000;
 
   /** A rule, and the operator at which it applied. */
   public record Step(Rule rule, String operator) {
