@@ -181,7 +181,7 @@ class RewriteTest {
         new Placement(program, Limits.DEFAULT).estimate().obstacles());
     Optimiser.Plan plan = Optimiser.safe(Limits.DEFAULT).plan(program, FREE);
     assertEquals(
-        "3 [filter-before-merge at f] 2",
+        "3 [filter-before-merge at f] 1",
         plan.nodes().size() + " " + plan.best().derivation() + " " + plan.warnings().size());
   }
 
