@@ -72,14 +72,7 @@ final class DelayCommand extends DataflowCommand {
                           notes.add("the simulation of " + name + " met a dead end: " + reason));
             });
     boolean explored = all.stream().allMatch(each -> each.explored.isPresent());
-    all.sort(
-        Comparator.<Analysed>comparingDouble(
-                each ->
-                    explored
-                        ? Math.max(each.explored.orElseThrow().maxDelay(), each.run.maxDelay())
-                        : 0)
-            .thenComparingDouble(each -> each.bound.maxDelay())
-            .thenComparingDouble(each -> each.run.maxDelay()));
+    all.sort(merit(explored));
     Report report = describe(new Report(title), all.get(0), model);
     Table ranking =
         Table.of("deployment", "maxDelay", "exploredDelay", "simulatedDelay", "meanDelay");
@@ -112,6 +105,17 @@ final class DelayCommand extends DataflowCommand {
         plot::svg,
         () -> Model.of(all.get(0).network.net(title, model.slots())),
         explored || model.explored() == 0 ? Status.DONE : Status.UNKNOWN);
+  }
+
+  /** A long simulation can show an overload that a short exploration misses. */
+  private static Comparator<Analysed> merit(boolean explored) {
+    return Comparator.<Analysed>comparingDouble(
+            each ->
+                explored
+                    ? Math.max(each.explored.orElseThrow().maxDelay(), each.run.maxDelay())
+                    : 0)
+        .thenComparingDouble(each -> each.bound.maxDelay())
+        .thenComparingDouble(each -> each.run.maxDelay());
   }
 
   private static Optional<Exploration> explore(
