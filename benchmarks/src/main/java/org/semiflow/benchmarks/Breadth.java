@@ -30,7 +30,10 @@ import org.semiflow.net.Numerals;
 public final class Breadth {
   private static final double REPEAT_BELOW_SECONDS = 1;
 
-  /** {@code @} in the command stands for the input, and {@code %} for a scratch directory. */
+  /**
+   * In the command, {@code @} stands for the input, {@code #} for its size, {@code %} for a scratch
+   * directory and {@code $} for a new name. What stands before {@code &&} is not timed.
+   */
   record Row(
       String name,
       String unit,
@@ -57,7 +60,10 @@ public final class Breadth {
                 + row.unit);
         for (int size : row.sizes) {
           Path file = Files.writeString(scratch.resolve(row.file), row.input.apply(size));
-          double process = median(() -> launch(row.command, file));
+          List<String> commands =
+              List.of(row.command.replace("#", Integer.toString(size)).split(" && ", -1));
+          commands.subList(0, commands.size() - 1).forEach(command -> launch(command, file));
+          double process = median(() -> launch(commands.get(commands.size() - 1), file));
           line.add(
               String.format(Locale.ROOT, "%.2f", process)
                   + (row.call.apply(file) == null
@@ -90,7 +96,8 @@ public final class Breadth {
         Stream.of(("bin/semiflow " + command).split(" ", -1))
             .map(
                 word ->
-                    word.replace("@", file.toString())
+                    word.replace("$", Long.toString(System.nanoTime()))
+                        .replace("@", file.toString())
                         .replace("%", String.valueOf(file.getParent())))
             .toList();
     try {
@@ -98,7 +105,7 @@ public final class Breadth {
           new ProcessBuilder(words)
               .redirectInput(file.toFile())
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .redirectError(ProcessBuilder.Redirect.INHERIT);
+              .redirectError(ProcessBuilder.Redirect.DISCARD);
       Process process = builder.start().onExit().join();
       if (process.exitValue() > 1) {
         throw new IllegalStateException(words + " ended with " + process.exitValue());

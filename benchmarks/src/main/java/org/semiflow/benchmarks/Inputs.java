@@ -55,6 +55,29 @@ final class Inputs {
     return out.toString();
   }
 
+  /** A token that goes round a ring of colours. */
+  static String coloured(int colours) {
+    return """
+        <pnml><net id="ring" type="http://www.pnml.org/version-2009/grammar/symmetricnet"><page id="page">
+        <place id="at"><type><structure><usersort declaration="C"/></structure></type>
+        <hlinitialMarking><structure><all><usersort declaration="C"/></all></structure></hlinitialMarking></place>
+        <transition id="move"/>
+        <arc id="in" source="at" target="move"><hlinscription><structure><variable refvariable="x"/></structure></hlinscription></arc>
+        <arc id="out" source="move" target="at"><hlinscription><structure>
+        <successor><subterm><variable refvariable="x"/></subterm></successor></structure></hlinscription></arc>
+        </page><declaration><structure><declarations>
+        <namedsort id="C" name="C"><finiteintrange start="1" end="%s"/></namedsort>
+        <variabledecl id="x" name="x"><usersort declaration="C"/></variabledecl>
+        </declarations></structure></declaration></net></pnml>
+        """
+        .formatted(colours);
+  }
+
+  static String script(int checks) {
+    return "for (int i = 0; i < %s; i++) PetriNet.parse(\"place a = \" + i %% 9 + \", b transition t: a -> b\").check(Query.deadlockFree());"
+        .formatted(checks);
+  }
+
   static String wavefront(int cells) {
     return "wavefront: {size: %s, border: 1, compute: 4, inner: 2}"
         .formatted(Math.round(Math.sqrt(cells)));

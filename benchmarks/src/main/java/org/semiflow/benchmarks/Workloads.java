@@ -54,7 +54,9 @@ final class Workloads {
   }
 
   static List<Row> rows() {
-    return Stream.of(nets(), timed(), dataflow()).flatMap(List::stream).toList();
+    return Stream.of(nets(), others(), timed(), dataflow(), workflows())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Row> nets() {
@@ -82,12 +84,12 @@ final class Workloads {
             file -> ask(file, Query.deadlockFree())),
         line(
             "check --ctl",
-            STATIONS,
+            new int[] {3, 6, 60},
             "check @ --ctl EF(busy_3&EG!busy_1)",
             file -> ask(file, Query.ctl("EF(busy_3&EG!busy_1)"))),
         line(
             "check --ltl",
-            STATIONS,
+            new int[] {3, 6, 60},
             "check @ --ltl G(busy_3->X!busy_2)",
             file -> ask(file, Query.ltl("G(busy_3->X!busy_2)"))),
         line("check --report", STATIONS, "check @ --safe --report %/page.html", file -> null),
@@ -96,7 +98,7 @@ final class Workloads {
             STATIONS,
             "check @ --bounded --evidence %/proof.json",
             file -> null),
-        line("states", new int[] {6, 20, 200}, "states @", file -> ask(file, Query.states())),
+        line("states", new int[] {6, 10, 100}, "states @", file -> ask(file, Query.states())),
         new Row(
             "states --graph",
             "markings",
@@ -122,6 +124,57 @@ final class Workloads {
             "lines",
             "check examples/peterson.sem\n"::repeat,
             "batch",
+            file -> null));
+  }
+
+  private static List<Row> others() {
+    String campaign =
+        "models: {name: m, run: 'true', parameters: {n: 1..%s}}\ncommands: any\nconfigurations: {tool: {run: 'true'}}";
+    return List.of(
+        line(
+            "recheck",
+            STATIONS,
+            "check @ --bounded --evidence %/proof.json && recheck @ %/proof.json",
+            file -> null),
+        new Row(
+            "mcc",
+            "stations",
+            STATIONS,
+            "model.pnml",
+            size -> Inputs.pnml(Inputs.line(size)),
+            "mcc % QuasiLiveness",
+            file -> ask(file, Query.quasiLive())),
+        new Row(
+            "unfold",
+            "colours",
+            new int[] {5, 10_000, 100_000},
+            "coloured.pnml",
+            Inputs::coloured,
+            "unfold @",
+            file -> NetFiles.read(file).net()),
+        new Row(
+            "generate",
+            "stations",
+            new int[] {5, 5_000, 50_000},
+            "size",
+            Integer::toString,
+            "generate token-ring #",
+            file -> null),
+        new Row(
+            "shell",
+            "checks",
+            new int[] {1, 1_000, 10_000},
+            "script.jsh",
+            Inputs::script,
+            "shell @",
+            file -> null),
+        new Row(
+            "bench",
+            "empty runs",
+            new int[] {1, 10, 100},
+            "campaign.yaml",
+            campaign::formatted,
+            "bench @ --results %/$",
             file -> null));
   }
 
@@ -157,10 +210,6 @@ final class Workloads {
   }
 
   private static List<Row> dataflow() {
-    Function<Scheduler, Function<Path, @Nullable Object>> schedule =
-        scheduler ->
-            file ->
-                new Simulation(Dag.read(file), Setup.reference(20, scheduler), FREE).run(0, FREE);
     return List.of(
         new Row(
             "dataflow compose",
@@ -209,7 +258,15 @@ final class Workloads {
             "dataflow rewrite @",
             file ->
                 Optimiser.safe(Limits.DEFAULT)
-                    .plan(RewriteModel.of(Yaml.read(file)).program(), FREE)),
+                    .plan(RewriteModel.of(Yaml.read(file)).program(), FREE)));
+  }
+
+  private static List<Row> workflows() {
+    Function<Scheduler, Function<Path, @Nullable Object>> schedule =
+        scheduler ->
+            file ->
+                new Simulation(Dag.read(file), Setup.reference(20, scheduler), FREE).run(0, FREE);
+    return List.of(
         new Row(
             "dataflow schedule",
             "tasks",
