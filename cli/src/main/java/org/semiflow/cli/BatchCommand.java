@@ -31,6 +31,7 @@ final class BatchCommand implements Command {
         line = in.readLine()) {
       if (!line.isBlank()) {
         console.out.println(answer(line.replaceFirst("^\uFEFF", "").strip()));
+        console.out.flush();
       }
     }
     return Status.DONE;
