@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -28,6 +29,7 @@ import org.semiflow.net.Numerals;
  * any, are the rows to time. It prints a Markdown table of seconds.
  */
 public final class Breadth {
+  private static final int UNKNOWN = 3;
   private static final double REPEAT_BELOW_SECONDS = 1;
 
   /**
@@ -63,12 +65,7 @@ public final class Breadth {
           List<String> commands =
               List.of(row.command.replace("#", Integer.toString(size)).split(" && ", -1));
           commands.subList(0, commands.size() - 1).forEach(command -> launch(command, file));
-          double process = median(() -> launch(commands.get(commands.size() - 1), file));
-          line.add(
-              String.format(Locale.ROOT, "%.2f", process)
-                  + (row.call.apply(file) == null
-                      ? ""
-                      : String.format(Locale.ROOT, " (%.3f)", median(() -> row.call.apply(file)))));
+          line.add(cell(commands.get(commands.size() - 1), row, file));
         }
         out.println(line);
       }
@@ -78,6 +75,19 @@ public final class Breadth {
         Files.delete(file);
       }
     }
+  }
+
+  private static String cell(String command, Row row, Path file) {
+    AtomicInteger status = new AtomicInteger();
+    double process = median(() -> status.getAndSet(launch(command, file).exitValue()));
+    if (status.get() == UNKNOWN) {
+      return String.format(Locale.ROOT, "open after %.0f", process);
+    }
+    String call =
+        row.call.apply(file) == null
+            ? ""
+            : String.format(Locale.ROOT, " (%.3f)", median(() -> row.call.apply(file)));
+    return String.format(Locale.ROOT, "%.2f", process) + call;
   }
 
   /** Of five runs, or of one that is slow. */
@@ -107,7 +117,7 @@ public final class Breadth {
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .redirectError(ProcessBuilder.Redirect.DISCARD);
       Process process = builder.start().onExit().join();
-      if (process.exitValue() > 1) {
+      if (process.exitValue() > 1 && process.exitValue() != UNKNOWN) {
         throw new IllegalStateException(words + " ended with " + process.exitValue());
       }
       return process;

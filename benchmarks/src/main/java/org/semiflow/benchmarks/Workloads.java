@@ -84,13 +84,13 @@ final class Workloads {
             file -> ask(file, Query.deadlockFree())),
         line(
             "check --ctl",
-            new int[] {3, 6, 60},
-            "check @ --ctl EF(busy_3&EG!busy_1)",
+            new int[] {4, 6, 60},
+            "check @ --timeout 10 --ctl EF(busy_3&EG!busy_1)",
             file -> ask(file, Query.ctl("EF(busy_3&EG!busy_1)"))),
         line(
             "check --ltl",
-            new int[] {3, 6, 60},
-            "check @ --ltl G(busy_3->X!busy_2)",
+            new int[] {4, 6, 60},
+            "check @ --timeout 10 --ltl G(busy_3->X!busy_2)",
             file -> ask(file, Query.ltl("G(busy_3->X!busy_2)"))),
         line("check --report", STATIONS, "check @ --safe --report %/page.html", file -> null),
         line(
@@ -190,7 +190,7 @@ final class Workloads {
             STATIONS,
             "simulate @",
             file -> Experiment.defaults(0).averages(timed(file), 2, Effort::unlimited)),
-        line("size", new int[] {3, 6, 60}, "size @ --price free_*=1 --cycle-time 12", file -> null),
+        line("size", new int[] {4, 6, 60}, "size @ --price free_*=1 --cycle-time 12", file -> null),
         new Row(
             "solve",
             "markings",
