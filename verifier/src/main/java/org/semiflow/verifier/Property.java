@@ -2,7 +2,6 @@ package org.semiflow.verifier;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -19,6 +18,7 @@ import org.semiflow.net.Model;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Spelling;
 import org.semiflow.net.coloured.ColouredNet;
 
 /** Something that a user wants to know, in terms of names, so that it can be put to any net. */
@@ -51,7 +51,7 @@ public final class Property {
     STATES;
 
     public String word() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Spelling.word(this);
     }
   }
 

@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,7 +40,7 @@ public final class Page {
   /** By net: a picture of all of it, with its SVG and its sets of places. */
   private final Map<Net, Whole> wholes = new HashMap<>();
 
-  private record Whole(NetPicture picture, Supplier<String> svg, Map<String, int[]> highlights) {}
+  private record Whole(NetPicture picture, String svg, Map<String, int[]> highlights) {}
 
   private Page(Model model) {
     this.model = model;
@@ -95,7 +94,7 @@ public final class Page {
         absent -> {
           NetPicture picture = new NetPicture(model, net, new int[0], new int[0], WHOLE_NET);
           String svg = picture.size() <= WHOLE_NET ? picture.diagram().svg() : "";
-          return new Whole(picture, () -> svg, Highlights.of(net));
+          return new Whole(picture, svg, Highlights.of(net));
         });
   }
 
@@ -150,7 +149,7 @@ public final class Page {
               + Numerals.number(BigInteger.valueOf(picture.size()))
               + (steps.length > 0 ? ": those of the trace's last steps" : ""));
     }
-    html.trusted(small ? whole.svg.get() : picture.diagram().svg()).close().close();
+    html.trusted(small ? whole.svg : picture.diagram().svg()).close().close();
   }
 
   private void highlights(NetPicture picture, Map<String, int[]> highlights, int own) {

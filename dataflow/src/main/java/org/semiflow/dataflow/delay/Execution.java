@@ -12,13 +12,12 @@ import org.semiflow.performance.simulation.Calendar;
  * quantity. {@link #step} is its successor function, which simulation and exploration share.
  */
 final class Execution {
-  // An item is a row: when it was created, when it entered its queue or is due, its size, and the
+  // An item is a row: when it was created, when it entered its queue or is due, and the
   // instance that it goes to.
   private static final int CREATED = 0;
   private static final int TIME = 1;
-  private static final int SIZE = 2;
-  private static final int TARGET = 3;
-  private static final int WIDTH = 4;
+  private static final int TARGET = 2;
+  private static final int WIDTH = 3;
 
   private final Network network;
   private final Calendar calendar;
@@ -142,7 +141,6 @@ final class Execution {
   private void hold(Fifo line, int slot, double created, double due, int target) {
     item[CREATED] = created;
     item[TIME] = due;
-    item[SIZE] = 0;
     item[TARGET] = target;
     line.add(item);
     if (line.size() == 1) {

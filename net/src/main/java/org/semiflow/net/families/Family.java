@@ -2,12 +2,12 @@ package org.semiflow.net.families;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.ObjIntConsumer;
 import org.semiflow.net.ArcKind;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Net;
 import org.semiflow.net.NetBuilder;
+import org.semiflow.net.Spelling;
 
 /** A net for each size. */
 public enum Family {
@@ -40,7 +40,7 @@ public enum Family {
 
   /** What users call the family. */
   public String word() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Spelling.word(this);
   }
 
   public static List<String> words() {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.semiflow.net.InputException;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Spelling;
 
 /**
  * Parsed JSON, of maps, lists, strings, big integers and Booleans. Asking it for what it is not
@@ -108,7 +108,7 @@ record JsonValue(@Nullable Object raw, String where) {
 
   /** How the file spells a constant. */
   static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Spelling.word(constant);
   }
 
   boolean has(String field) {
