@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.semiflow.cli.picture.Plot;
 import org.semiflow.cli.report.Report;
 import org.semiflow.cli.report.Table;
+import org.semiflow.dataflow.Yaml;
 import org.semiflow.dataflow.delay.DelayModel;
 import org.semiflow.dataflow.delay.DirectBound;
 import org.semiflow.dataflow.delay.Exploration;
@@ -44,9 +45,10 @@ final class DelayCommand extends DataflowCommand {
     InputException.require(
         costs.isEmpty() == Double.isNaN(period) && (costs.isEmpty() || file.isEmpty()),
         "give either a MODEL, or both --costs and --period");
-    String title = costs.isEmpty() ? model().title() : String.valueOf(Path.of(costs).getFileName());
+    Yaml given = costs.isEmpty() ? model() : null;
+    String title = given != null ? given.title() : String.valueOf(Path.of(costs).getFileName());
     DelayModel model =
-        costs.isEmpty() ? DelayModel.of(model()) : DelayModel.ofOneTask(Path.of(costs), period);
+        given != null ? DelayModel.of(given) : DelayModel.ofOneTask(Path.of(costs), period);
     Effort effort = meters.get();
     List<String> notes = new ArrayList<>();
     List<Analysed> all = new ArrayList<>();

@@ -82,9 +82,10 @@ final class RewriteCommand extends DataflowCommand {
     Supplier<TimedNet> net = () -> PlanNet.of(given.title(), best.program(), model.slots());
     int status = best.isViable() ? Status.DONE : plan.complete() ? Status.VIOLATED : Status.UNKNOWN;
     if (verify && best.isViable()) {
+      TimedNet timed = net.get();
       List<Result> results =
           Analysis.verify(
-              Model.of(net.get().net()),
+              Model.of(timed.net()),
               List.of(Property.of(Property.Kind.DEADLOCK_FREE)),
               analysis.options(console),
               new ProgressLine(console));
@@ -93,7 +94,7 @@ final class RewriteCommand extends DataflowCommand {
           .verdicts(results)
           .fact(
               "throughputBound",
-              Bounds.of(net.get(), OptionalInt.of(0), analysis.options(console), meters.get())
+              Bounds.of(timed, OptionalInt.of(0), analysis.options(console), meters.get())
                   .cycleTime()
                   .inverse()
                   .upper(),

@@ -26,10 +26,6 @@ public record Clustering(Method method, int jobs, int size, boolean delayForEach
     BLOCK
   }
 
-  public static Clustering horizontal(int jobs) {
-    return new Clustering(Method.HORIZONTAL, jobs, 1, false);
-  }
-
   /**
    * The tasks of each job, parents first. Jobs are in the order of their first tasks, and no job
    * has tasks that are mapped to different sites.

@@ -106,11 +106,6 @@ record JsonValue(@Nullable Object raw, String where) {
     }
   }
 
-  /** How the file spells a constant. */
-  static String word(Enum<?> constant) {
-    return Spelling.word(constant);
-  }
-
   boolean has(String field) {
     return raw instanceof Map<?, ?> object && object.containsKey(field);
   }
@@ -153,7 +148,7 @@ record JsonValue(@Nullable Object raw, String where) {
 
   <E extends Enum<E>> E choice(E[] constants) {
     for (E constant : constants) {
-      if (word(constant).equals(text())) {
+      if (Spelling.word(constant).equals(text())) {
         return constant;
       }
     }

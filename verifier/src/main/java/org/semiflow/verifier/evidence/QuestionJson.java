@@ -13,6 +13,7 @@ import org.semiflow.net.InputException;
 import org.semiflow.net.Net;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Spelling;
 
 /**
  * The JSON form of the questions within evidence. Conditions and formulas keep their exact shape,
@@ -102,7 +103,7 @@ final class QuestionJson {
       return;
     }
     json.writeStartObject();
-    json.writeStringField("operator", JsonValue.word(formula.operator()));
+    json.writeStringField("operator", Spelling.word(formula.operator()));
     json.writeArrayFieldStart("operands");
     for (Formula operand : formula.operands()) {
       write(operand, json);

@@ -11,6 +11,7 @@ import org.semiflow.net.Net;
 import org.semiflow.net.NetBuilder;
 import org.semiflow.net.Nodes;
 import org.semiflow.net.SparseVector;
+import org.semiflow.net.Spelling;
 import org.semiflow.structural.reduce.Step;
 
 /** The JSON form of a reduction: its steps, and the net that they are said to lead to. */
@@ -40,7 +41,7 @@ final class ReductionJson {
       json.writeStringField("id", net.transitions().id(t));
       for (ArcKind kind : KINDS) {
         if (!net.arcs(kind, t).isZero()) {
-          QuestionJson.writeWeights(JsonValue.word(kind), net.arcs(kind, t), net.places(), json);
+          QuestionJson.writeWeights(Spelling.word(kind), net.arcs(kind, t), net.places(), json);
         }
       }
       json.writeEndObject();
@@ -52,7 +53,7 @@ final class ReductionJson {
   /** A transition that a step made has no id, and goes by its number among those. */
   private static void write(Step step, Net net, JsonGenerator json) throws IOException {
     json.writeStartObject();
-    json.writeStringField("rule", JsonValue.word(step.kind()));
+    json.writeStringField("rule", Spelling.word(step.kind()));
     Nodes nodes = step.kind().namesPlaces() ? net.places() : net.transitions();
     json.writeArrayFieldStart("nodes");
     for (int node : step.nodes()) {
@@ -82,7 +83,7 @@ final class ReductionJson {
     for (JsonValue transition : json.get("transitions").each(each -> each)) {
       int t = net.transition(transition.get("id").text());
       for (ArcKind kind : KINDS) {
-        String field = JsonValue.word(kind);
+        String field = Spelling.word(kind);
         SparseVector arcs =
             transition.has(field)
                 ? transition.get(field).weights(from.places())
